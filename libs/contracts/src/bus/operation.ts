@@ -1,0 +1,23 @@
+/** A request that one replica of the owning service answers. */
+export interface Operation<Input, Output> {
+  readonly subject: string;
+  /** Never set: it only carries the types from the declaration to both ends. */
+  readonly types?: { input: Input; output: Output };
+}
+
+/** A notice that every listening replica hears, or may miss. */
+export interface BusEvent<Payload> {
+  readonly subject: string;
+  readonly types?: { payload: Payload };
+}
+
+export type InputOf<Declared extends Operation<unknown, unknown>> = NonNullable<Declared['types']>['input'];
+export type OutputOf<Declared extends Operation<unknown, unknown>> = NonNullable<Declared['types']>['output'];
+
+export function defineOperation<Input, Output = undefined>(subject: string): Operation<Input, Output> {
+  return { subject };
+}
+
+export function defineEvent<Payload>(subject: string): BusEvent<Payload> {
+  return { subject };
+}

@@ -1,0 +1,60 @@
+import type { NanoUsd } from '../money/nano-usd.js';
+
+export const roles = ['member', 'admin', 'owner'] as const;
+export type Role = (typeof roles)[number];
+
+export const limitResets = ['daily', 'weekly', 'monthly'] as const;
+export type LimitReset = (typeof limitResets)[number];
+
+export interface SpendingLimit {
+  amountNanoUsd: NanoUsd;
+  reset: LimitReset | null;
+  /** Whether the list price of own-key calls counts too. */
+  includeByok: boolean;
+}
+
+/** Someone who calls tools at a project's expense: an API key, a connected app, or a member in the console. */
+export interface Spender {
+  kind: 'key' | 'app' | 'member';
+  /** The id of the key, of the app's connection, or of the member's user. */
+  id: string;
+  /** The key's or app's name, or the member's email address. */
+  label: string;
+  organizationId: string;
+  projectId: string;
+  /** The person who made the key, connected the app or is signed in. */
+  userId: string | null;
+  limit: SpendingLimit | null;
+  projectLimit: SpendingLimit | null;
+  /** Lowers the plan's rate. It can raise it only where `rateSetByOperator`. */
+  requestsPerMinute: number | null;
+  rateSetByOperator: boolean;
+  /** The tools that it may call; null allows all. */
+  tools: string[] | null;
+  /** Whether the organization keeps arguments with its activity. */
+  storesArguments: boolean;
+}
+
+/** A signed-in person who is managing rather than spending. */
+export interface Person {
+  kind: 'person';
+  id: string;
+  label: string;
+  isOperator: boolean;
+  roleByOrganization: Partial<Record<string, Role>>;
+}
+
+/** The holder of the admin token. */
+export interface Operator {
+  kind: 'operator';
+}
+
+export type Caller = Spender | Person | Operator;
+
+export function isSpender(caller: Caller): caller is Spender {
+  return caller.kind !== 'person' && caller.kind !== 'operator';
+}
+
+export function actsAsOperator(caller: Caller): boolean {
+  return caller.kind === 'operator' || (caller.kind === 'person' && caller.isOperator);
+}

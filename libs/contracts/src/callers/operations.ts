@@ -1,0 +1,44 @@
+import type { Changes } from '../bus/changes.js';
+import { defineEvent, defineOperation } from '../bus/operation.js';
+import type { Caller } from './caller.js';
+
+export const API_KEY_PREFIX = 'sk-tb-v1-';
+export const SESSION_COOKIE = 'toolbooth_session';
+/** Names the project that a signed-in person's tool calls are billed to. */
+export const PROJECT_HEADER = 'x-toolbooth-project';
+
+export type Credential =
+  /** An API key, an OAuth access token or the admin token. A token works only for its own audience. */
+  | { kind: 'bearer'; secret: string; audience: 'rest' | 'mcp' }
+  /** A browser's sign-in: a `Person`, or with a project a `Spender` of kind `member`. */
+  | { kind: 'session'; secret: string; projectId?: string };
+
+export interface ResolvedCaller {
+  caller: Caller;
+  /** The topics of `callerChanges` that void this answer. */
+  topics: string[];
+  /** When the credential ends by itself, in epoch milliseconds. */
+  expiresAt: number | null;
+}
+
+/** Refuses with one of the 401 codes, or with `forbidden` for a project that is not the person's. */
+export const resolveCaller = defineOperation<Credential, ResolvedCaller>('auth.callers.resolve');
+
+export const callerChanges = defineEvent<Changes>('auth.callers.changes');
+
+export interface AuditEntry {
+  actor: Caller;
+  /** The name of the management operation. */
+  action: string;
+  organizationId: string | null;
+  targetId: string | null;
+  /** The operation's input as JSON, without its secret fields. */
+  detailsJson: string;
+}
+
+export const recordAudit = defineOperation<AuditEntry>('auth.audit.record');
+
+/** Lets a gateway refuse an operator's mistyped id before another service acts on it. */
+export const organizationExists = defineOperation<{ organizationId: string }, boolean>(
+  'auth.organizations.exists',
+);

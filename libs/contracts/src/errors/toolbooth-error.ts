@@ -1,0 +1,46 @@
+import { type ErrorCode, errorTypeOfStatus, statusOfCode } from './error-codes.js';
+
+/** An error as plain data, for the bus and the database. */
+export interface Failure {
+  code: ErrorCode;
+  /** Shown to the caller. It says what to do next, and never holds a credential or a provider's raw body. */
+  message: string;
+  param?: string;
+  retryAfterMs?: number;
+}
+
+export interface ErrorBody {
+  message: string;
+  type: string;
+  code: ErrorCode;
+  param: string | null;
+}
+
+/** A refusal or fault that the caller is meant to read. Any other error is masked as `internal_error`. */
+export class ToolboothError extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    readonly details: Pick<Failure, 'param' | 'retryAfterMs'> = {},
+  ) {
+    super(message);
+  }
+
+  static from({ code, message, ...details }: Failure): ToolboothError {
+    return new ToolboothError(code, message, details);
+  }
+}
+
+export function hasCode(error: unknown, ...codes: ErrorCode[]): error is ToolboothError {
+  return error instanceof ToolboothError && codes.includes(error.code);
+}
+
+export function toFailure(error: unknown): Failure {
+  return error instanceof ToolboothError
+    ? { code: error.code, message: error.message, ...error.details }
+    : { code: 'internal_error', message: 'Something went wrong on our side. Try again.' };
+}
+
+export function toErrorBody({ code, message, param }: Failure): ErrorBody {
+  return { message, type: errorTypeOfStatus[statusOfCode[code]], code, param: param ?? null };
+}

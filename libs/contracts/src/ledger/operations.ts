@@ -1,0 +1,116 @@
+import { defineOperation } from '../bus/operation.js';
+import type { Spender } from '../callers/caller.js';
+import type { Failure } from '../errors/toolbooth-error.js';
+import type { NanoUsd } from '../money/nano-usd.js';
+
+export interface Usage {
+  costNanoUsd: NanoUsd;
+  chargedNanoUsd: NanoUsd;
+  isByok: boolean;
+}
+
+/** What a hold is for. Amounts are costs before any fee: `billing` adds the fees. */
+export type Funding =
+  | {
+      mode: 'credits';
+      capNanoUsd: NanoUsd;
+      /** The cap may be lowered this far to fit a balance or limit. A 402 names the hold for this amount. */
+      lowestCapNanoUsd: NanoUsd;
+    }
+  /** The most that the call can cost at list price on the organization's own keys. */
+  | { mode: 'byok'; capNanoUsd: NanoUsd }
+  /** A cache hit: it holds nothing and needs no balance, but passes the plan and the rate like any call. */
+  | { mode: 'free' };
+
+export interface HoldRequest {
+  generationId: string;
+  /**
+   * Counts from 1. A later step replaces the generation's hold (own keys, then credits; a job's longer life)
+   * and is not counted against the rate again. If it is refused, the earlier hold stands.
+   */
+  step: number;
+  /** When the hold expires, in epoch milliseconds. A request that arrives later changes nothing. */
+  deadline: number;
+  spender: Spender;
+  tool: string;
+  source: string | null;
+  funding: Funding;
+  idempotency?: {
+    key: string;
+    /** A hash of the tool, arguments and routing. */
+    fingerprint: string;
+    /** The tool can change something, so a hold that expires leaves the key on `outcome_unknown`. */
+    unsafeToRepeat: boolean;
+  };
+}
+
+export interface GrantedHold {
+  outcome: 'held';
+  /** The most that the call may cost: the cap asked for, or a lowered one. */
+  capNanoUsd: NanoUsd;
+  /** Set when the cap was lowered: the 402 that a call which cannot fit it should end with. */
+  loweredBy?: Shortfall;
+  /** The organization's losses today are past its budget, so the operator's paid keys are closed to it. */
+  lossBudgetSpent: boolean;
+}
+
+export interface Shortfall {
+  code: 'insufficient_credits' | 'key_limit_exceeded' | 'project_limit_reached' | 'budget_reached';
+}
+
+/** The idempotency key belongs to an earlier call with the same fingerprint. Nothing was held. */
+export interface EarlierCall {
+  outcome: 'repeat';
+  generationId: string;
+  /** Null while that call runs. */
+  ending: Ending | null;
+}
+
+/** Refuses with a 402 or 429 code, or with `idempotency_key_reused`. */
+export const placeHold = defineOperation<HoldRequest, GrantedHold | EarlierCall>('billing.ledger.hold');
+
+export interface Attempt {
+  provider: string;
+  byok: boolean;
+  /** `ok`, or the kind of failure. */
+  outcome: string;
+  /** Since the call began. */
+  startedMs: number;
+  latencyMs: number;
+  httpStatus?: number;
+}
+
+export interface Settlement {
+  generationId: string;
+  organizationId: string;
+  status: 'completed' | 'failed' | 'cancelled';
+  error: Failure | null;
+  /** The platform id on credits, else the provider of the own key. Null if no route was tried. */
+  provider: string | null;
+  servedBy: string | null;
+  /** What the caller pays for, before fees. `billing` cuts it to the hold's cap. Zero releases the hold. */
+  costNanoUsd: NanoUsd;
+  /** What providers billed the operator for all attempts. Whatever exceeds the cost is a loss. */
+  operatorCostNanoUsd: NanoUsd;
+  cached: boolean;
+  latencyMs: number;
+  attempts: Attempt[];
+  /** Present only where the privacy rules allow. */
+  argumentsJson?: string;
+  /** An uncharged failure frees its idempotency key, unless it reached a tool that can change something. */
+  keepIdempotencyKey: boolean;
+}
+
+/** How a generation ended, as the ledger recorded it. */
+export interface Ending extends Pick<Settlement, 'status' | 'error' | 'provider' | 'servedBy' | 'cached'> {
+  usage: Usage;
+}
+
+/**
+ * Ends a hold, once: it writes the charge and the activity record as one row. A repeat gets the same answer.
+ * `expired` means that the hold's deadline passed first, so nothing was charged.
+ */
+export const settleHold = defineOperation<
+  Settlement,
+  { outcome: 'settled'; usage: Usage } | { outcome: 'expired' }
+>('billing.ledger.settle');

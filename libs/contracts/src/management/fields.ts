@@ -1,0 +1,22 @@
+import { z } from 'zod';
+
+/** Text that Postgres can store and a page can show: no control characters and no half of a surrogate pair. */
+export function plainText(maxLength: number): z.ZodString {
+  return z
+    .string()
+    .trim()
+    .min(1)
+    .max(maxLength)
+    .refine((text) => !/[\p{Cc}\p{Cs}]/u.test(text), 'must not hold control characters');
+}
+
+export const resourceId = z.string().regex(/^[\w-]{1,64}$/, 'is not an id');
+
+export const timestamp = z.string().meta({ format: 'date-time' });
+
+export const inOrganization = z.object({ organization_id: resourceId });
+
+export const paging = {
+  limit: z.coerce.number().int().min(1).max(1000).default(100).describe('How many items to return.'),
+  cursor: plainText(200).optional().describe('The `next_cursor` of the page before.'),
+};

@@ -1,0 +1,35 @@
+import { z } from 'zod';
+import { formatUsd, parseUsd, usd } from './nano-usd.js';
+
+declare global {
+  interface JSON {
+    rawJSON(text: string): object;
+  }
+}
+
+/** Far below what a Postgres bigint holds, so that sums of many amounts still fit. */
+const LARGEST_AMOUNT = usd(1_000_000_000);
+
+/** Dollars as a person writes them (`12.5`, `"12.50"`, `"$12.50"`), read into nano-dollars. */
+export const usdInput = z
+  .union([z.number(), z.string()])
+  .transform((written, context) => {
+    const amount = parseUsd(String(written).trim().replace(/^\$/, ''));
+    if (amount !== undefined && amount >= 0n && amount <= LARGEST_AMOUNT) return amount;
+    context.addIssue({
+      code: 'custom',
+      message: `must be an amount in USD from 0 to ${formatUsd(LARGEST_AMOUNT)}, such as 12.5`,
+    });
+    return z.NEVER;
+  })
+  .describe('An amount in USD.');
+
+/** Nano-dollars in an answer. `stringifyWithUsd` writes them as the number that this schema publishes. */
+export const usdOutput = z.bigint().meta({ type: 'number', description: 'An amount in USD.' });
+
+/** JSON in which every bigint is an exact number of dollars, however many digits that takes. */
+export function stringifyWithUsd(value: unknown): string {
+  return JSON.stringify(value, (_key, member: unknown) =>
+    typeof member === 'bigint' ? JSON.rawJSON(formatUsd(member)) : member,
+  );
+}

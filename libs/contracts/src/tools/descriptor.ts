@@ -1,0 +1,47 @@
+import type { NanoUsd } from '../money/nano-usd.js';
+import type { UseCase } from './use-cases.js';
+
+/** The keywords that Toolbooth itself reads. Any other keyword passes through. */
+export interface JsonSchema {
+  type?: string | string[];
+  description?: string;
+  properties?: Record<string, JsonSchema>;
+  required?: string[];
+  items?: JsonSchema;
+  enum?: unknown[];
+  default?: unknown;
+  format?: string;
+  [keyword: string]: unknown;
+}
+
+export interface ToolProvider {
+  id: string;
+  description: string;
+  features: string[];
+  /** The list price of a call with default arguments. */
+  costPerCallNanoUsd: NanoUsd;
+  /** Whether it can serve on credits: it needs no key, or the operator has one. */
+  onCredits: boolean;
+}
+
+/** All that a gateway knows of a tool. */
+export interface ToolDescriptor {
+  /** In snake case, as in `web_search`. */
+  name: string;
+  title: string;
+  description: string;
+  inputSchema: JsonSchema;
+  outputSchema: JsonSchema;
+  useCases: UseCase[];
+  tags: string[];
+  readOnly: boolean;
+  /** Set for a tool that runs as a job. */
+  job: { estimatedSeconds: number } | null;
+  /** In default order. */
+  providers: ToolProvider[];
+}
+
+/** `web-search` and `web_search` are one tool. */
+export function canonicalToolName(written: string): string {
+  return written.replaceAll('-', '_');
+}

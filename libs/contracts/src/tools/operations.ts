@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { defineOperation } from '../bus/operation.js';
+import type { Spender } from '../callers/caller.js';
+import type { Usage } from '../ledger/operations.js';
+import type { ToolDescriptor } from './descriptor.js';
+
+const providerIds = z.array(z.string().trim().toLowerCase().max(64)).max(64);
+
+export const routingPreferences = z.strictObject({
+  order: providerIds.nullish().describe('Providers to try first, in this order.'),
+  only: providerIds.nullish().describe('Use no provider but these. The platform id means credits.'),
+  ignore: providerIds.nullish().describe('Never use these providers. The platform id means credits.'),
+  allow_fallbacks: z
+    .boolean()
+    .nullish()
+    .describe('With false, try only what `order` names, or the first route.'),
+  sort: z.enum(['price', 'latency']).nullish().describe('Order own keys, and credits, by this measure.'),
+});
+export type RoutingPreferences = z.output<typeof routingPreferences>;
+
+export const cachePreferences = z.strictObject({
+  max_age: z.number().min(0).describe('Accept a free, earlier result that is at most this many seconds old.'),
+});
+export type CachePreferences = z.output<typeof cachePreferences>;
+
+export interface ToolCall {
+  generationId: string;
+  /** When the call must have ended, in epoch milliseconds. */
+  deadline: number;
+  spender: Spender;
+  tool: string;
+  /** As the caller sent them. The router reads them leniently, and validates. */
+  arguments: unknown;
+  provider?: RoutingPreferences;
+  cache?: CachePreferences;
+  idempotencyKey?: string;
+  /** The client's own name for itself, for activity. */
+  source: string | null;
+}
+
+export interface ToolResult {
+  kind: 'result';
+  /** On a replay, the id of the first call. */
+  generationId: string;
+  /** The platform id on credits, else the provider of the own key. */
+  provider: string;
+  /** The upstream of a call on credits. */
+  servedBy: string | null;
+  /** A JSON object, serialized once by the router for gateways to splice into their answers. */
+  resultJson: string;
+  usage: Usage;
+  cached: boolean;
+  replayed: boolean;
+}
+
+export type CallAnswer = ToolResult;
+
+/** How long after a call's deadline its hold lasts, and a gateway waits, so that it can still be settled. */
+export const SETTLEMENT_GRACE_MS = 4_000;
+
+export const callTool = defineOperation<ToolCall, CallAnswer>('router.tools.call');
+
+export interface ToolCatalog {
+  /** Changes whenever a descriptor does. */
+  version: string;
+  /** Left out when the asker already has this version. */
+  tools?: ToolDescriptor[];
+}
+
+export const describeTools = defineOperation<{ knownVersion?: string }, ToolCatalog>('router.tools.describe');
+
+/** The ids of the providers for which an organization has stored a key of its own. */
+export const listOwnProviders = defineOperation<{ organizationId: string }, string[]>(
+  'router.provider-keys.providers',
+);
