@@ -1,0 +1,17 @@
+import type { Failure } from '@toolbooth/contracts';
+import { Packr } from 'msgpackr';
+
+/** One NATS message carries a list of these: all that were ready in one turn of the event loop. */
+export type RequestFrame = [id: number, input: unknown];
+export type ReplyFrame = [id: number, output: unknown, failure?: Failure];
+
+/** MessagePack, because it carries bigints and bytes, and a result's JSON without escaping it again. */
+const packr = new Packr({ useRecords: false });
+
+export function encode(value: unknown): Uint8Array {
+  return packr.pack(value);
+}
+
+export function decode(bytes: Uint8Array): unknown {
+  return packr.unpack(bytes);
+}

@@ -1,0 +1,5 @@
+export * from './bus.js';
+export * from './changes/change-feed.js';
+export * from './changes/followed-cache.js';
+export * from './nest-transport.js';
+export { unavailable } from './requester.js';

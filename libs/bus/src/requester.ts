@@ -1,0 +1,110 @@
+import { createInbox, type Msg, type NatsConnection } from '@nats-io/transport-node';
+import { ToolboothError } from '@toolbooth/contracts';
+import type { Logger } from 'pino';
+import { decode, encode, type ReplyFrame, type RequestFrame } from './frames.js';
+import { Outbox } from './outbox.js';
+import type { Parcels } from './parcels.js';
+
+const NO_RESPONDERS = 503;
+const SWEEP_MS = 100;
+
+interface Pending {
+  resolve: (output: unknown) => void;
+  reject: (error: unknown) => void;
+  deadline: number;
+  /** The subject of the inbox that its message named, once sent. */
+  reply?: string;
+}
+
+export function unavailable(): ToolboothError {
+  return new ToolboothError(
+    'tools_unavailable',
+    'Toolbooth cannot take this request right now. Try again shortly.',
+    {
+      retryAfterMs: 1000,
+    },
+  );
+}
+
+function outcomeUnknown(): ToolboothError {
+  return new ToolboothError(
+    'outcome_unknown',
+    'The request was taken, but no answer came back. Repeat it with the same Idempotency-Key, or check your activity.',
+  );
+}
+
+/** The asking half of the bus: one inbox and one timer for all requests. */
+export class Requester {
+  private readonly inbox = createInbox();
+  private readonly pending = new Map<number, Pending>();
+  private readonly outbox = new Outbox<RequestFrame>((subject, frames) => this.send(subject, frames));
+  private readonly sweeper = setInterval(() => this.giveUpOn(Date.now()), SWEEP_MS).unref();
+  private requests = 0;
+  private messages = 0;
+
+  constructor(
+    nats: NatsConnection,
+    private readonly parcels: Parcels,
+    private readonly log: Logger,
+  ) {
+    nats.subscribe(`${this.inbox}.*`, { callback: (_error, message) => this.receive(message) });
+  }
+
+  request(subject: string, input: unknown, deadline: number): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      const id = ++this.requests;
+      this.pending.set(id, { resolve, reject, deadline, reply: undefined });
+      this.outbox.add(subject, [id, input]);
+    });
+  }
+
+  close(): void {
+    clearInterval(this.sweeper);
+    this.giveUpOn(Infinity);
+  }
+
+  private send(subject: string, frames: RequestFrame[]): void {
+    const reply = `${this.inbox}.${++this.messages}`;
+    try {
+      this.parcels.publish(subject, encode(frames), reply);
+    } catch (error) {
+      // One input that cannot be encoded must not fail its neighbours.
+      if (frames.length > 1) return frames.forEach((frame) => this.send(subject, [frame]));
+      this.log.error({ err: error, subject }, 'A request could not be sent');
+      return frames.forEach(([id]) => this.take(id)?.reject(unavailable()));
+    }
+    for (const [id] of frames) {
+      const pending = this.pending.get(id);
+      if (pending) pending.reply = reply;
+    }
+  }
+
+  private receive(message: Msg): void {
+    if (message.headers?.code === NO_RESPONDERS) {
+      for (const [id, { reply }] of this.pending)
+        if (reply === message.subject) this.take(id)?.reject(unavailable());
+      return;
+    }
+    this.parcels.open(message, this.deliver, this.logLoss);
+  }
+
+  private readonly deliver = (bytes: Uint8Array): void => {
+    for (const [id, output, failure] of decode(bytes) as ReplyFrame[]) {
+      if (failure) this.take(id)?.reject(ToolboothError.from(failure));
+      else this.take(id)?.resolve(output);
+    }
+  };
+
+  private readonly logLoss = (error: unknown): void => this.log.warn({ err: error }, 'A reply was lost');
+
+  private giveUpOn(now: number): void {
+    for (const [id, { deadline }] of this.pending)
+      if (deadline <= now) this.take(id)?.reject(outcomeUnknown());
+  }
+
+  private take(id: number): Pending | undefined {
+    const pending = this.pending.get(id);
+    this.pending.delete(id);
+    return pending;
+  }
+}

@@ -1,0 +1,81 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Msg, NatsConnection, Subscription } from '@nats-io/transport-node';
+import { toFailure, ToolboothError } from '@toolbooth/contracts';
+import type { Logger } from 'pino';
+import { decode, encode, type ReplyFrame, type RequestFrame } from './frames.js';
+import { Outbox } from './outbox.js';
+import type { Parcels } from './parcels.js';
+
+export type Handler = (input: unknown) => unknown;
+
+const QUEUE_GROUP = 'replicas';
+const UNSUBSCRIBE_TIMEOUT_MS = 2000;
+
+/** The answering half of the bus. Each request of a message is handled, and answered, on its own. */
+export class Responder {
+  private readonly subscriptions: Subscription[] = [];
+  private readonly outbox = new Outbox<ReplyFrame>((reply, frames) => this.send(reply, frames));
+  private inFlight = 0;
+
+  constructor(
+    private readonly nats: NatsConnection,
+    private readonly parcels: Parcels,
+    private readonly log: Logger,
+  ) {}
+
+  serve(subject: string, handler: Handler): void {
+    const callback = (_error: unknown, message: Msg): void => this.receive(message, handler);
+    this.subscriptions.push(this.nats.subscribe(subject, { queue: QUEUE_GROUP, callback }));
+  }
+
+  /** Takes no new request, and ends once every request that was taken has been answered. */
+  async drain(): Promise<void> {
+    const unsubscribed = Promise.allSettled(this.subscriptions.splice(0).map((each) => each.drain()));
+    await Promise.race([unsubscribed, sleep(UNSUBSCRIBE_TIMEOUT_MS, undefined, { ref: false })]);
+    do await sleep(10);
+    while (this.inFlight > 0 || this.parcels.awaitingPickup > 0);
+    this.outbox.flush();
+  }
+
+  private receive(message: Msg, handler: Handler): void {
+    const { subject, reply = '' } = message;
+    this.inFlight++;
+    this.parcels.open(
+      message,
+      (bytes) => {
+        for (const frame of decode(bytes) as RequestFrame[]) void this.answer(subject, reply, frame, handler);
+        this.inFlight--;
+      },
+      (error) => {
+        this.log.warn({ err: error, subject }, 'A request could not be read');
+        this.inFlight--;
+      },
+    );
+  }
+
+  private async answer(
+    subject: string,
+    reply: string,
+    [id, input]: RequestFrame,
+    handler: Handler,
+  ): Promise<void> {
+    this.inFlight++;
+    try {
+      this.outbox.add(reply, [id, await handler(input)]);
+    } catch (error) {
+      if (!(error instanceof ToolboothError)) this.log.error({ err: error, subject }, 'A request failed');
+      this.outbox.add(reply, [id, undefined, toFailure(error)]);
+    } finally {
+      this.inFlight--;
+    }
+  }
+
+  private send(reply: string, frames: ReplyFrame[]): void {
+    try {
+      this.parcels.publish(reply, encode(frames));
+    } catch (error) {
+      if (frames.length > 1) frames.forEach((frame) => this.send(reply, [frame]));
+      else this.log.error({ err: error }, 'A reply could not be sent');
+    }
+  }
+}

@@ -1,0 +1,38 @@
+import { type DynamicModule, Module, type Type } from '@nestjs/common';
+import { Health, LOG, type Logger, SETTINGS } from '@toolbooth/service';
+import { z } from 'zod';
+import { Database, type DatabaseOptions } from './database.js';
+
+/** Spread these into the settings of a service that has a database. */
+export const databaseSettings = {
+  DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//, 'must be an address such as postgres://user:password@host/database')
+    .describe('Postgres 15 or later. Each service keeps to a schema of its own.'),
+  TOOLBOOTH_DATABASE_POOL_SIZE: z.coerce
+    .number()
+    .int()
+    .min(2)
+    .default(10)
+    .describe('The most connections that one replica opens.'),
+};
+type DatabaseSettings = z.output<z.ZodObject<typeof databaseSettings>>;
+
+@Module({})
+export class DatabaseModule {
+  /** Gives every module of a service its migrated `Database` and its Prisma client. */
+  static owning(options: Pick<DatabaseOptions, 'schema' | 'migrations'> & { prisma: Type }): DynamicModule {
+    const open = async (settings: DatabaseSettings, log: Logger, health: Health): Promise<Database> => {
+      const { DATABASE_URL: url, TOOLBOOTH_DATABASE_POOL_SIZE: poolSize } = settings;
+      const database = await Database.open({ ...options, url, poolSize, log });
+      health.require(() => database.ping());
+      return database;
+    };
+    return {
+      module: DatabaseModule,
+      global: true,
+      providers: [{ provide: Database, inject: [SETTINGS, LOG, Health], useFactory: open }, options.prisma],
+      exports: [Database, options.prisma],
+    };
+  }
+}

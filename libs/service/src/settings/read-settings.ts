@@ -1,0 +1,23 @@
+import type { z } from 'zod';
+
+export type Environment = Record<string, string | undefined>;
+
+/** The injection token of a service's parsed settings. */
+export const SETTINGS = Symbol('settings');
+
+/** A problem that the operator can fix. It is shown as a message, with no stack. */
+export class StartupError extends Error {}
+
+/** A variable that is set but empty counts as unset, as Compose and Helm leave them so. */
+export function readSettings<Settings>(schema: z.ZodType<Settings>, environment: Environment): Settings {
+  const given = Object.entries(environment).flatMap(([name, value]) =>
+    value?.trim() ? [[name, value.trim()]] : [],
+  );
+  const parsed = schema.safeParse(Object.fromEntries(given), {
+    error: (issue) => (issue.input === undefined ? 'must be set' : undefined),
+  });
+  if (parsed.success) return parsed.data;
+  throw new StartupError(
+    parsed.error.issues.map(({ path, message }) => `${String(path[0])}: ${message}`).join('\n'),
+  );
+}

@@ -1,0 +1,86 @@
+import { z } from 'zod';
+import { configFile } from './config-file.js';
+
+export const commaList = z.string().transform((list) =>
+  list
+    .split(',')
+    .map((item) => item.trim())
+    .filter(Boolean),
+);
+
+export const httpAddress = z
+  .url({
+    protocol: /^https?$/,
+    error: (issue) => (issue.input ? 'must be an http or https address' : undefined),
+  })
+  .transform((address) => address.replace(/\/+$/, ''));
+
+const natsAddresses = z
+  .string()
+  .refine(
+    (list) =>
+      list.split(',').every((address) => /^(nats|tls):\/\/./.test(address.trim()) && URL.canParse(address)),
+    'must be one or more addresses such as nats://host:4222',
+  );
+
+/** What every service reads. A service extends this with its own settings. */
+export const serviceSettings = z.object({
+  NATS_URL: natsAddresses.describe(
+    'NATS servers, comma-separated: `nats://user:password@host:4222`, or `tls://…`.',
+  ),
+  TOOLBOOTH_NATS_NAMESPACE: z
+    .string()
+    .regex(/^[\w-]+$/, 'may hold only letters, digits, _ and -')
+    .default('toolbooth')
+    .describe('Starts every NATS subject. Installations that share a NATS need one each.'),
+  TOOLBOOTH_LOG_LEVEL: z
+    .enum(['debug', 'info', 'warn', 'error', 'silent'])
+    .default('info')
+    .describe('The least important level that is logged.'),
+});
+export type ServiceSettings = z.output<typeof serviceSettings>;
+
+/** Settings that several services read, each taking only those it needs. */
+export const sharedSettings = {
+  TOOLBOOTH_PUBLIC_URL: httpAddress
+    .refine((address) => URL.parse(address)?.pathname === '/', 'must be an origin, with no path')
+    .describe('The origin that users see. It is also the OAuth issuer.'),
+  TOOLBOOTH_PLATFORM_ID: z
+    .string()
+    .regex(/^[a-z][a-z0-9-]{0,39}$/, 'may hold only lower-case letters, digits and -')
+    .default('toolbooth')
+    .describe('The `provider` of a call on credits, and the `<id>` in the MCP `_meta` prefix `com.<id>/`.'),
+  TOOLBOOTH_CONFIG: configFile.describe(
+    'The path of a YAML file with prices, caps, fees, plans and provider order.',
+  ),
+};
+
+/** For a service that stores secrets with a `Sealer`. */
+export const sealingSettings = {
+  TOOLBOOTH_MASTER_KEY: z
+    .string()
+    .min(32)
+    .describe('The secret that seals stored keys: 32 or more random characters.'),
+  TOOLBOOTH_OTHER_MASTER_KEYS: commaList
+    .default([])
+    .describe('Master keys that open stored keys but seal none, comma-separated. Set during a rotation.'),
+};
+
+const proxyAddress = z.string().optional();
+
+/** For a service that makes outbound requests with an `Egress`. */
+export const egressSettings = {
+  TOOLBOOTH_EGRESS_ALLOW: commaList
+    .pipe(
+      z.array(
+        z.union([z.cidrv4(), z.cidrv6(), z.ipv4(), z.ipv6()], 'must be CIDR ranges such as 10.1.0.0/16'),
+      ),
+    )
+    .default([])
+    .describe('Private CIDR ranges that URLs given by users may reach, comma-separated.'),
+  HTTPS_PROXY: proxyAddress.describe('The proxy for outbound https requests.'),
+  HTTP_PROXY: proxyAddress.describe(
+    'The proxy for outbound http requests. Without it, `HTTPS_PROXY` serves both.',
+  ),
+  NO_PROXY: z.string().optional().describe('Hosts that are reached without the proxy, comma-separated.'),
+};

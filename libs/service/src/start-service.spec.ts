@@ -1,0 +1,95 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { afterAll, beforeAll, expect, it } from '@jest/globals';
+import { Controller, Module } from '@nestjs/common';
+import { Handles } from '@toolbooth/bus';
+import { defineOperation, ToolboothError } from '@toolbooth/contracts';
+import { createTestBackend } from '@toolbooth/testing';
+import { listen, serviceSettings, startService } from './index.js';
+
+const echo = defineOperation('test.echo');
+const slowEcho = defineOperation('test.slow-echo');
+const fail = defineOperation('test.fail');
+let starts = 0;
+
+@Controller()
+class TestController {
+  onModuleInit() {
+    starts++;
+  }
+
+  @Handles(echo)
+  echo(input) {
+    return input;
+  }
+
+  @Handles(slowEcho)
+  slowEcho(input) {
+    return sleep(300, input);
+  }
+
+  @Handles(fail)
+  fail(onPurpose) {
+    throw onPurpose ? new ToolboothError('forbidden', 'No.', { param: 'id' }) : new Error('a secret');
+  }
+}
+
+@Module({ controllers: [TestController] })
+class TestModule {}
+
+const definition = { name: 'billing', settings: serviceSettings, module: TestModule };
+let backend, environment, service;
+
+beforeAll(async () => {
+  backend = await createTestBackend();
+  environment = { ...backend.environment, TOOLBOOTH_LOG_LEVEL: 'silent' };
+  service = await startService(definition, environment);
+});
+afterAll(() => backend.close());
+
+it('runs start-up hooks once', () => expect(starts).toBe(1));
+
+it('names a wrong or missing setting', async () => {
+  await expect(startService(definition, { NATS_URL: '' })).rejects.toThrow('NATS_URL: must be set');
+  await expect(startService(definition, { NATS_URL: 'localhost' })).rejects.toThrow(/^NATS_URL: must be one/);
+});
+
+it('carries bigints, and messages above the size limit of NATS, beside small ones', async () => {
+  const inputs = [{ amount: 2n ** 60n }, '潮'.repeat(1_200_000), null];
+  expect(await Promise.all(inputs.map((input) => backend.bus.request(echo, input)))).toEqual(inputs);
+});
+
+it('passes on a refusal and masks a fault, without failing their neighbours', async () => {
+  const [refusal, fault, neighbour] = await Promise.allSettled([
+    backend.bus.request(fail, true),
+    backend.bus.request(fail, false),
+    backend.bus.request(echo, 1),
+  ]);
+  expect(refusal.reason).toMatchObject({ code: 'forbidden', message: 'No.', details: { param: 'id' } });
+  expect(fault.reason).toMatchObject({
+    code: 'internal_error',
+    message: expect.not.stringContaining('secret'),
+  });
+  expect(neighbour.value).toBe(1);
+});
+
+it('tells a request that nobody took from one that was taken and not answered', async () => {
+  await expect(backend.bus.request({ subject: 'nobody' }, 1)).rejects.toMatchObject({
+    code: 'tools_unavailable',
+  });
+  await expect(backend.bus.request(slowEcho, 1, Date.now())).rejects.toMatchObject({
+    code: 'outcome_unknown',
+  });
+});
+
+it('is ready until it stops, and answers what it has taken first', async () => {
+  const listener = await listen(service.handle, 0, '127.0.0.1');
+  expect((await fetch(`http://127.0.0.1:${listener.port}/readyz`)).status).toBe(200);
+  await expect(listen(service.handle, listener.port, '127.0.0.1')).rejects.toThrow(/is taken/);
+  await listener.drain();
+
+  const taken = backend.bus.request(slowEcho, 'done');
+  await backend.bus.request(echo, 1);
+  await service.stop();
+  expect(await taken).toBe('done');
+  expect(await service.health.isReady()).toBe(false);
+});

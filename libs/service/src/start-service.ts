@@ -1,0 +1,117 @@
+import 'reflect-metadata';
+import type { RequestListener } from 'node:http';
+import { type DynamicModule, Module, type Type } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import { Bus, BusTransport, PassErrorsToBus } from '@toolbooth/bus';
+import { askIfReady, type ServiceName } from '@toolbooth/contracts';
+import type { FastifyServerOptions } from 'fastify';
+import type { DestinationStream } from 'pino';
+import type { z } from 'zod';
+import { Health } from './health.js';
+import { createLog, LOG, type Logger, nestLogger } from './log.js';
+import { type Environment, readSettings, SETTINGS, StartupError } from './settings/read-settings.js';
+import type { ServiceSettings } from './settings/shared-settings.js';
+
+export interface ServiceDefinition {
+  name: ServiceName;
+  /** Keyed by environment variable; extend `serviceSettings`. */
+  settings: z.ZodType<ServiceSettings>;
+  /** Its providers can inject `Bus`, `Health`, `SETTINGS` and `LOG`. */
+  module: Type;
+  /** The services without which it cannot serve a call. */
+  needs?: ServiceName[];
+  fastify?: FastifyServerOptions;
+  /** Runs before routes are added: the place for body parsers, plugins and filters. */
+  prepareHttp?(app: NestFastifyApplication): void | Promise<void>;
+}
+
+export interface RunningService {
+  name: ServiceName;
+  app: NestFastifyApplication;
+  health: Health;
+  /** Answers its HTTP routes. Whoever started the service decides what listens. */
+  handle: RequestListener;
+  /** Answers the bus requests in hand, then lets go of everything. Drain HTTP first. */
+  stop(): Promise<void>;
+}
+
+@Module({})
+class ServiceRoot {}
+
+/** Starts one replica. It sets nothing process-wide, so any number can share a process. */
+export async function startService(
+  definition: ServiceDefinition,
+  environment: Environment,
+  logDestination?: DestinationStream,
+): Promise<RunningService> {
+  const { name, needs = [] } = definition;
+  const settings = readSettings(definition.settings, environment);
+  const log = createLog(name, settings.TOOLBOOTH_LOG_LEVEL, logDestination);
+  const bus = await connectBus(name, settings, log);
+  const health = new Health(bus, needs);
+  const root: DynamicModule = {
+    module: ServiceRoot,
+    global: true,
+    imports: [definition.module],
+    providers: [
+      { provide: SETTINGS, useValue: settings },
+      { provide: LOG, useValue: log },
+      { provide: Bus, useValue: bus },
+      { provide: Health, useValue: health },
+    ],
+    exports: [SETTINGS, LOG, Bus, Health],
+  };
+
+  const adapter = new FastifyAdapter(definition.fastify);
+  const http = adapter.getInstance();
+  let app: NestFastifyApplication | undefined;
+  const stop = async (): Promise<void> => {
+    health.setServing(false);
+    await bus.drain();
+    await app?.close();
+    await bus.close();
+  };
+  try {
+    app = await NestFactory.create<NestFastifyApplication>(root, adapter, {
+      logger: nestLogger(log),
+      abortOnError: false,
+      bodyParser: false,
+    });
+    await definition.prepareHttp?.(app);
+    health.addRoutes(http);
+    await app.init();
+    await http.ready();
+    bus.serve(askIfReady(name), () => health.isReadyAlone());
+    await serveHandlers(app, bus);
+  } catch (error) {
+    await stop();
+    throw error;
+  }
+  health.setServing(true);
+  return { name, app, health, handle: (request, response) => http.routing(request, response), stop };
+}
+
+async function connectBus(name: ServiceName, settings: ServiceSettings, log: Logger): Promise<Bus> {
+  try {
+    return await Bus.connect({
+      url: settings.NATS_URL,
+      namespace: settings.TOOLBOOTH_NATS_NAMESPACE,
+      name,
+      log,
+    });
+  } catch (error) {
+    throw new StartupError(`NATS_URL: cannot connect (${(error as Error).message})`);
+  }
+}
+
+async function serveHandlers(app: NestFastifyApplication, bus: Bus): Promise<void> {
+  const handlers = app.connectMicroservice(
+    { strategy: new BusTransport(bus) },
+    { deferInitialization: true },
+  );
+  // The application has run the lifecycle hooks, which both share.
+  handlers.useGlobalFilters(new PassErrorsToBus());
+  (handlers as unknown as { setIsInitHookCalled(called: boolean): void }).setIsInitHookCalled(true);
+  await handlers.listen();
+}
