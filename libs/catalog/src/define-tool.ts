@@ -1,0 +1,43 @@
+import type { NanoUsd, UseCase } from '@toolbooth/contracts';
+import type { z } from 'zod';
+
+/** The most that a call may cost on credits: `base`, plus `perUnit` for each result or page asked for. */
+export interface Cap<Args> {
+  base: NanoUsd;
+  perUnit?: NanoUsd;
+  units?(args: Args): number;
+  /** How far the cap may be lowered for a caller who cannot cover it. */
+  lowest: NanoUsd;
+}
+
+/** `Draft` is what an adapter hands back: the provider's answer in our field names, not yet cut or filtered. */
+export interface ToolDefinition<Args = unknown, Draft = unknown, Result extends object = object> {
+  name: string;
+  title: string;
+  /** Written for a model that is choosing among tools. */
+  description: string;
+  input: z.ZodType<Args>;
+  output: z.ZodType<Result>;
+  /** A cheap, valid call: for the docs, the playground, the doctor and the benchmark. */
+  example: Record<string, unknown>;
+  useCases: UseCase[];
+  tags: string[];
+  /** Set if a call can change something outside Toolbooth. */
+  mayChangeThings?: true;
+  job?: { estimatedSeconds: number; longestSeconds: number };
+  /** Without one, the cap is the dearest route's price for the call, and the lowest cap the cheapest's. */
+  cap?: Cap<Args> | 'never lowered';
+  /** Whether the call is about people or companies, and so is never cached and its arguments never stored. */
+  isSensitive?(args: Args): boolean;
+  /** Gives every provider's draft the same shape: hard filters, list lengths, text cut to size. */
+  finish(draft: Draft, args: Args, note: (text: string) => void): Result;
+}
+
+export type ArgsOf<Tool> = Tool extends ToolDefinition<infer Args> ? Args : never;
+export type DraftOf<Tool extends ToolDefinition> = Parameters<Tool['finish']>[0];
+
+export function defineTool<Args, Draft, Result extends object>(
+  definition: ToolDefinition<Args, Draft, Result>,
+): ToolDefinition<Args, Draft, Result> {
+  return definition;
+}

@@ -1,0 +1,92 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import type { Dispatcher } from 'undici';
+
+export interface OutboundRequest {
+  origin: string;
+  /** With its query string. */
+  path: string;
+  method: Dispatcher.HttpMethod;
+  headers: Record<string, string>;
+  body?: string | Uint8Array;
+  /** When to give up, in epoch milliseconds. It covers connecting, sending and the whole answer. */
+  deadline: number;
+  maxBytes: number;
+  signal?: AbortSignal;
+}
+
+export interface OutboundResponse {
+  status: number;
+  headers: IncomingHttpHeaders;
+  body: Buffer;
+}
+
+export class EgressError extends Error {
+  constructor(
+    readonly reason: 'timeout' | 'too_large' | 'network' | 'aborted' | 'forbidden_address',
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}
+
+/** One bounded request and its whole answer. It follows no redirect, so a key never leaves its host. */
+export function exchange(dispatcher: Dispatcher, request: OutboundRequest): Promise<OutboundResponse> {
+  const { origin, path, method, headers, body, deadline, maxBytes, signal } = request;
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let head: Omit<OutboundResponse, 'body'> = { status: 0, headers: {} };
+    let bytes = 0;
+    let controller: Dispatcher.DispatchController | undefined;
+    let failure: EgressError | undefined;
+
+    const onAbort = (): void => fail(new EgressError('aborted', 'The request was stopped.'));
+    const timer = setTimeout(
+      () => fail(new EgressError('timeout', 'No answer came in time.')),
+      deadline - Date.now(),
+    );
+    const stopWatching = (): void => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', onAbort);
+    };
+    const fail = (error: EgressError): void => {
+      if (failure) return;
+      failure = error;
+      stopWatching();
+      controller?.abort(error);
+      reject(error);
+    };
+    if (signal?.aborted) return onAbort();
+    signal?.addEventListener('abort', onAbort);
+
+    // The low-level handler spares every call a stream and an AbortSignal.
+    dispatcher.dispatch(
+      { origin, path, method, headers, body, headersTimeout: 0, bodyTimeout: 0 },
+      {
+        onRequestStart(started) {
+          controller = started;
+          if (failure) started.abort(failure);
+        },
+        onResponseStart(_controller, status, responseHeaders) {
+          head = { status, headers: responseHeaders };
+        },
+        onResponseData(_controller, chunk) {
+          bytes += chunk.length;
+          if (bytes <= maxBytes) chunks.push(chunk);
+          else fail(new EgressError('too_large', `The answer is larger than ${maxBytes} bytes.`));
+        },
+        onResponseEnd() {
+          stopWatching();
+          resolve({ status: head.status, headers: head.headers, body: Buffer.concat(chunks, bytes) });
+        },
+        onResponseError(_controller, cause) {
+          fail(
+            cause instanceof EgressError
+              ? cause
+              : new EgressError('network', 'The connection failed.', { cause }),
+          );
+        },
+      },
+    );
+  });
+}

@@ -1,0 +1,105 @@
+import type { ToolDefinition } from '@toolbooth/catalog';
+import type { NanoUsd } from '@toolbooth/contracts';
+import type { Egress } from '@toolbooth/egress';
+import type { ProviderFailure } from './provider-failure.js';
+import type { ProviderHttp } from './provider-http.js';
+
+/** A provider's unit prices by name, such as `{credit: usd('0.008')}`. The operator can override each. */
+export type PriceList = Record<string, NanoUsd>;
+
+/** What a call will cost on one route, before it is made. */
+export interface Quote {
+  /** The list price of the call as asked; for a metered call, the most that it can come to. */
+  priceNanoUsd: NanoUsd;
+  /** Set if the adapter can bound the request to a cap below the price: the least that it needs. */
+  leastNanoUsd?: NanoUsd;
+}
+
+export interface AttemptContext<Prices extends PriceList = PriceList> {
+  http: ProviderHttp;
+  /** For URLs that users give. */
+  egress: Egress;
+  prices: Prices;
+  /** The most that this attempt may cost. It is never below the quote's least. */
+  capNanoUsd: NanoUsd;
+  generationId: string;
+  /** In epoch milliseconds. `http` keeps to it by itself. */
+  deadline: number;
+  signal?: AbortSignal;
+  /** Tells the caller that an argument was handled differently, or that the request was reduced. */
+  note: (text: string) => void;
+}
+
+export interface JobContext<Prices extends PriceList = PriceList> extends AttemptContext<Prices> {
+  /** Keeps a file for as long as the job's result, and gives its unguessable URL. */
+  storeFile: (bytes: Uint8Array, mediaType: string) => Promise<string>;
+}
+
+export interface Served<Draft> {
+  draft: Draft;
+  /** What the provider reports, else its list price. */
+  costNanoUsd: NanoUsd;
+}
+
+/** Where a provider's job stands. `Handle` is JSON that lets any replica carry on with it. */
+export type JobStanding<Draft, Handle> =
+  | { status: 'running'; handle: Handle; pollAfterMs: number; progress?: { done: number; total?: number } }
+  | ({ status: 'completed' } & Served<Draft>)
+  /** `costNanoUsd` is what the caller still pays, such as a browser's steps. Any loss is in the failure. */
+  | { status: 'failed'; failure: ProviderFailure | 'step_limit_reached'; costNanoUsd: NanoUsd }
+  | { status: 'cancelled'; costNanoUsd: NanoUsd };
+
+interface Offer<Args, Prices extends PriceList> {
+  /** A few words for comparing providers, such as `news` or `pdf`. */
+  features?: string[];
+  /** False skips this route for the call, as for a category that the provider lacks. */
+  supports?(args: Args): boolean;
+  quote(args: Args, prices: Prices): Quote;
+}
+
+interface CallMethods<Args, Draft, Prices extends PriceList> extends Offer<Args, Prices> {
+  run(args: Args, context: AttemptContext<Prices>): Promise<Served<Draft>>;
+}
+
+interface JobMethods<Args, Draft, Handle, Prices extends PriceList> extends Offer<Args, Prices> {
+  /** Set if starting twice under one generation id neither runs nor bills twice. */
+  safeToRestart?: true;
+  /** A provider that blocks until it is done ends the job here, and needs no `poll` or `cancel`. */
+  start(args: Args, context: JobContext<Prices>): Promise<JobStanding<Draft, Handle>>;
+  /** A thrown failure is retried later; a returned one ends the job. */
+  poll?(handle: Handle, args: Args, context: JobContext<Prices>): Promise<JobStanding<Draft, Handle>>;
+  /** Stops the job and says what it still costs. While it answers `running`, it is called again. */
+  cancel?(handle: Handle, args: Args, context: JobContext<Prices>): Promise<JobStanding<Draft, Handle>>;
+}
+
+export interface CallAdapter extends CallMethods<unknown, unknown, PriceList> {
+  kind: 'call';
+  tool: ToolDefinition;
+}
+
+export interface JobAdapter extends JobMethods<unknown, unknown, unknown, PriceList> {
+  kind: 'job';
+  tool: ToolDefinition;
+}
+
+/** Translates one tool for one provider and reports its cost. Fallback, cutting and billing live elsewhere. */
+export type Adapter = CallAdapter | JobAdapter;
+
+export interface AdapterFactory<Prices extends PriceList> {
+  defineAdapter: <Args, Draft>(
+    tool: ToolDefinition<Args, Draft>,
+    methods: CallMethods<NoInfer<Args>, NoInfer<Draft>, Prices>,
+  ) => Adapter;
+  defineJobAdapter: <Args, Draft, Handle = never>(
+    tool: ToolDefinition<Args, Draft>,
+    methods: JobMethods<NoInfer<Args>, NoInfer<Draft>, Handle, Prices>,
+  ) => Adapter;
+}
+
+/** The two definers, typed for one provider's price list. */
+export function adaptersPricedBy<Prices extends PriceList>(): AdapterFactory<Prices> {
+  return {
+    defineAdapter: (tool, methods) => ({ kind: 'call', tool, ...methods }),
+    defineJobAdapter: (tool, methods) => ({ kind: 'job', tool, ...methods }),
+  };
+}

@@ -1,0 +1,37 @@
+import type { NanoUsd } from '@toolbooth/contracts';
+
+/** Why an attempt failed, which decides whether the next route is tried and whether this one is blamed. */
+export type FailureKind =
+  // The route's own trouble: it counts against the route, and the next one is tried.
+  | 'key_rejected'
+  | 'quota_spent'
+  | 'rate_limited'
+  | 'provider_error'
+  | 'timeout'
+  | 'unreadable_answer'
+  // Trouble with this call alone: the next route is tried, and nothing counts against this one.
+  | 'request_refused'
+  | 'over_cap'
+  | 'target_unreadable'
+  // No such page, symbol or captions, or an address that we may not fetch: the call ends.
+  | 'target_missing';
+
+export interface FailureDetails {
+  httpStatus?: number;
+  retryAfterMs?: number;
+  /** What the provider billed in spite of the failure. */
+  costNanoUsd?: NanoUsd;
+  /** With `over_cap`: the least that the provider says the call needs. */
+  neededNanoUsd?: NanoUsd;
+}
+
+/** Its message may reach the caller, so it is in our own words: never a credential or the provider's body. */
+export class ProviderFailure extends Error {
+  constructor(
+    readonly kind: FailureKind,
+    message: string,
+    readonly details: FailureDetails = {},
+  ) {
+    super(message);
+  }
+}

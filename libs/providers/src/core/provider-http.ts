@@ -1,0 +1,150 @@
+import { EgressError, exchange, type OutboundRequest, type OutboundResponse } from '@toolbooth/egress';
+import type { Dispatcher } from 'undici';
+import type { z } from 'zod';
+import { type FailureKind, ProviderFailure } from './provider-failure.js';
+
+export const MAX_PROVIDER_ANSWER_BYTES = 32 * 1024 * 1024;
+
+type Query = Record<string, string | number | boolean | undefined>;
+
+export interface ProviderRequest {
+  /** For a provider with several hosts. The operator's base URL replaces this one too. */
+  baseUrl?: string;
+  query?: Query;
+  headers?: Record<string, string>;
+  json?: unknown;
+  /** A body that is not JSON; give its `content-type` in `headers`. */
+  body?: string;
+}
+
+export class ProviderResponse {
+  readonly status: number;
+  readonly bytes: Buffer;
+
+  constructor(private readonly response: OutboundResponse) {
+    this.status = response.status;
+    this.bytes = response.body;
+  }
+
+  header(name: string): string | undefined {
+    return this.response.headers[name]?.toString();
+  }
+
+  /** The body if it has this shape. For error bodies, which can be anything. */
+  peek<Body>(shape: z.ZodType<Body>): Body | undefined {
+    try {
+      return shape.parse(JSON.parse(this.bytes.toString()));
+    } catch {
+      return undefined;
+    }
+  }
+
+  read<Body>(shape: z.ZodType<Body>): Body {
+    const body = this.peek(shape);
+    if (body === undefined) throw this.failure('unreadable_answer', 'Its answer could not be read.');
+    return body;
+  }
+
+  failure(kind: FailureKind, message = `It answered HTTP ${this.status}.`): ProviderFailure {
+    const retryAfterSeconds = Number(this.header('retry-after'));
+    return new ProviderFailure(kind, message, {
+      httpStatus: this.status,
+      retryAfterMs: retryAfterSeconds > 0 ? retryAfterSeconds * 1000 : undefined,
+    });
+  }
+}
+
+/** How one provider is spoken to. */
+export interface Wire {
+  /** Without one, the provider serves only where the operator gives its address. */
+  baseUrl?: string;
+  /** Where the key goes. A provider without this needs no key, and takes no own key either. */
+  authorize?(key: string): { headers?: Record<string, string>; query?: Query };
+  /** Sees every answer before the default rules do, since many providers report failure as HTTP 200. */
+  classify?(response: ProviderResponse): FailureKind | ProviderFailure | undefined;
+}
+
+export interface Connection {
+  dispatcher: Dispatcher;
+  wire: Wire;
+  key: string | undefined;
+  /** The operator's address for the provider. It may have a path. */
+  baseUrlOverride: string | undefined;
+  deadline: number;
+  signal?: AbortSignal;
+}
+
+/** One attempt's way to its provider. Whatever goes wrong comes out as a `ProviderFailure`. */
+export class ProviderHttp {
+  constructor(private readonly connection: Connection) {}
+
+  async get<Body>(path: string, request: ProviderRequest & { reply: z.ZodType<Body> }): Promise<Body> {
+    return (await this.send('GET', path, request)).read(request.reply);
+  }
+
+  async post<Body>(path: string, request: ProviderRequest & { reply: z.ZodType<Body> }): Promise<Body> {
+    return (await this.send('POST', path, request)).read(request.reply);
+  }
+
+  /** For an answer whose headers matter or which is not JSON. */
+  async send(
+    method: Dispatcher.HttpMethod,
+    path: string,
+    request: ProviderRequest = {},
+  ): Promise<ProviderResponse> {
+    const { dispatcher, wire } = this.connection;
+    const response = new ProviderResponse(
+      await exchange(dispatcher, this.toOutbound(method, path, request)).catch(rethrowAsFailure),
+    );
+    const failure = wire.classify?.(response) ?? classifyStatus(response.status);
+    if (failure) throw typeof failure === 'string' ? response.failure(failure) : failure;
+    return response;
+  }
+
+  private toOutbound(method: Dispatcher.HttpMethod, path: string, request: ProviderRequest): OutboundRequest {
+    const { wire, key, baseUrlOverride, deadline, signal } = this.connection;
+    const credential = key === undefined ? undefined : wire.authorize?.(key);
+    const url = new URL((baseUrlOverride ?? request.baseUrl ?? wire.baseUrl ?? '') + path);
+    for (const [name, value] of Object.entries({ ...request.query, ...credential?.query })) {
+      if (value !== undefined) url.searchParams.append(name, String(value));
+    }
+    const isJson = request.json !== undefined;
+    return {
+      origin: url.origin,
+      path: url.pathname + url.search,
+      method,
+      headers: {
+        accept: 'application/json',
+        'user-agent': 'Toolbooth',
+        ...(isJson && { 'content-type': 'application/json' }),
+        ...request.headers,
+        ...credential?.headers,
+      },
+      body: isJson ? JSON.stringify(request.json) : request.body,
+      deadline,
+      maxBytes: MAX_PROVIDER_ANSWER_BYTES,
+      signal,
+    };
+  }
+}
+
+export function bearer(key: string): { headers: Record<string, string> } {
+  return { headers: { authorization: `Bearer ${key}` } };
+}
+
+function classifyStatus(status: number): FailureKind | undefined {
+  if (status >= 200 && status < 300) return undefined;
+  if (status === 401) return 'key_rejected';
+  if (status === 402) return 'quota_spent';
+  if (status === 429) return 'rate_limited';
+  return status >= 400 && status < 500 ? 'request_refused' : 'provider_error';
+}
+
+function rethrowAsFailure(error: unknown): never {
+  if (!(error instanceof EgressError)) throw error;
+  const kinds: Partial<Record<EgressError['reason'], FailureKind>> = {
+    timeout: 'timeout',
+    too_large: 'unreadable_answer',
+  };
+  throw new ProviderFailure(kinds[error.reason] ?? 'provider_error', error.message);
+}

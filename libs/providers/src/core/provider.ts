@@ -1,0 +1,12 @@
+import type { Adapter, PriceList } from './adapter.js';
+import type { Wire } from './provider-http.js';
+
+export interface Provider extends Wire {
+  /** In kebab case. Its settings are `TOOLBOOTH_<ID>_API_KEY` and `TOOLBOOTH_<ID>_BASE_URL`. */
+  id: string;
+  description: string;
+  /** Set for a provider that serves on credits alone, and takes no organization's own key. */
+  creditsOnly?: true;
+  prices: PriceList;
+  adapters: Adapter[];
+}
