@@ -20,6 +20,8 @@ export interface AttemptContext<Prices extends PriceList = PriceList> {
   /** For URLs that users give. */
   egress: Egress;
   prices: Prices;
+  /** What the operator gave for the provider's own `settings`, by variable name. */
+  settings?: Partial<Record<string, string>>;
   /** The most that this attempt may cost. It is never below the quote's least. */
   capNanoUsd: NanoUsd;
   generationId: string;
