@@ -1,1 +1,4 @@
-export {};
+export * from './accounts.js';
+export * from './activity.js';
+export * from './credits.js';
+export * from './usage.js';

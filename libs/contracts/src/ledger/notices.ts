@@ -1,0 +1,27 @@
+import { defineOperation } from '../bus/operation.js';
+import type { NanoUsd } from '../money/nano-usd.js';
+
+export type NoticeDetails =
+  | { type: 'balance.low'; balanceNanoUsd: NanoUsd; thresholdNanoUsd: NanoUsd }
+  | {
+      type: 'budget.threshold';
+      /** Whose it is: the organization's monthly budget, or the limit of a project, key or app. */
+      scope: 'organization' | 'project' | 'key' | 'app' | 'member';
+      scopeId: string;
+      percent: 80 | 100;
+      limitNanoUsd: NanoUsd;
+      spentNanoUsd: NanoUsd;
+      /** In epoch milliseconds; null for a limit that never resets. */
+      resetsAt: number | null;
+    };
+
+export type Notice = NoticeDetails & {
+  /** The same on every resend. */
+  id: string;
+  organizationId: string;
+  /** In epoch milliseconds. */
+  createdAt: number;
+};
+
+/** `billing` resends a notice until this is answered without an error, or the notice is a day old. */
+export const deliverNotice = defineOperation<Notice>('jobs.webhooks.notice');

@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import { usdOutput } from '../../money/usd-json.js';
+import { defineManagementList } from '../declaration.js';
+import { inOrganization, paging, resourceId } from '../fields.js';
+import { billingMode, callFilters, moment } from './filters.js';
+
+const groups = [
+  'day',
+  'tool',
+  'provider',
+  'key',
+  'app',
+  'member',
+  'project',
+  'source',
+  'billing_mode',
+] as const;
+export type UsageGroup = (typeof groups)[number] | 'organization';
+
+function groupBy<Group extends UsageGroup>(allowed: readonly Group[], byDefault: Group) {
+  const choices = allowed.join(', ');
+  return z
+    .string()
+    .default(byDefault)
+    .transform((list) => [...new Set(list.split(',').map((group) => group.trim()))])
+    .pipe(z.array(z.enum(allowed, `must be among ${choices}`)).max(3))
+    .describe(`Up to three of ${choices}, comma-separated.`);
+}
+
+const usageQuery = {
+  from: moment.optional().describe('The first UTC day. Default: the first day of the month of `to`.'),
+  to: moment.optional().describe('The last UTC day. Default: today.'),
+  ...callFilters,
+  ...paging,
+};
+
+const group = z.string().nullable().optional();
+
+/** Of the fields before `calls`, a row has those that it was grouped by. */
+const totals = z.object({
+  day: z.string().optional(),
+  tool: z.string().optional(),
+  provider: group,
+  key_id: group,
+  app_id: group,
+  user_id: group,
+  project_id: z.string().optional(),
+  source: group,
+  billing_mode: billingMode.optional(),
+  calls: z.int(),
+  errors: z.int(),
+  cost: usdOutput,
+  charged: usdOutput,
+  byok_cost: usdOutput.describe('The part of `cost` that ran on own keys.'),
+});
+
+export const getUsage = defineManagementList({
+  name: 'billing.usage.list',
+  summary: 'Total this project’s calls over a period',
+  path: '/v1/usage',
+  permission: 'spender',
+  input: z.object({ group_by: groupBy(groups, 'day'), ...usageQuery }),
+  output: totals,
+  csv: true,
+});
+
+export const getOrganizationUsage = defineManagementList({
+  name: 'billing.organization_usage.list',
+  summary: 'Total an organization’s calls over a period',
+  path: '/v1/organizations/:organization_id/usage',
+  permission: 'member',
+  input: inOrganization.extend({
+    group_by: groupBy(groups, 'day'),
+    project_id: resourceId.optional(),
+    ...usageQuery,
+  }),
+  output: totals,
+  csv: true,
+});
+
+export const getOperatorUsage = defineManagementList({
+  name: 'billing.operator_usage.list',
+  summary: 'Total charges, provider cost and loss over a period',
+  path: '/v1/admin/usage',
+  permission: 'operator',
+  input: z.object({
+    group_by: groupBy(['organization', ...groups], 'organization'),
+    organization_id: resourceId.optional(),
+    project_id: resourceId.optional(),
+    ...usageQuery,
+  }),
+  output: z.object({
+    organization_id: z.string().optional(),
+    ...totals.shape,
+    provider_cost: usdOutput.describe('What providers billed the operator, failed attempts included.'),
+    loss: usdOutput.describe('The part of `provider_cost` that no call paid for.'),
+  }),
+  csv: true,
+});
