@@ -42,3 +42,20 @@ export const recordAudit = defineOperation<AuditEntry>('auth.audit.record');
 export const organizationExists = defineOperation<{ organizationId: string }, boolean>(
   'auth.organizations.exists',
 );
+
+/** The `toolbooth` command's OAuth client. Its tokens are for the resource `<origin>/v1`. */
+export const CLI_CLIENT_ID = 'toolbooth-cli';
+
+/** Gives the launcher's first organization an owner with this password. A repeat changes nothing more. */
+export const setUpOwner = defineOperation<
+  { email: string; password: string; organizationId: string },
+  { userId: string }
+>('auth.people.setUpOwner');
+
+/** A one-time link that sets a password and signs in. It makes the account if there is none. */
+export const createSignInLink = defineOperation<{ email: string }, { url: string; expiresAt: number }>(
+  'auth.people.signInLink',
+);
+
+/** Seals the signing and cookie keys under the current master key. */
+export const resealAuthSecrets = defineOperation<undefined, { resealed: number }>('auth.secrets.reseal');

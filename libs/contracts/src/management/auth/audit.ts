@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { defineManagementList } from '../declaration.js';
+import { inOrganization, paging, plainText, resourceId, timestamp } from '../fields.js';
+
+const auditRecord = z.object({
+  id: z.string(),
+  created_at: timestamp,
+  action: z.string().describe('Such as `auth.keys.create`.'),
+  organization_id: z.string().nullable(),
+  actor_kind: z.string().describe('`person`, or `operator` for the admin token.'),
+  actor_id: z.string().nullable(),
+  actor_label: z.string(),
+  target_id: z.string().nullable(),
+  details: z.record(z.string(), z.unknown()).describe('What was asked for, without its secrets.'),
+});
+
+const filters = { ...paging, action: plainText(100).optional(), actor_id: resourceId.optional() };
+
+export const listAuditLog = defineManagementList({
+  name: 'auth.audit.list',
+  summary: "List an organization's audit log, newest first",
+  path: '/v1/organizations/:organization_id/audit-log',
+  permission: 'admin',
+  csv: true,
+  input: inOrganization.extend(filters),
+  output: auditRecord,
+});
+
+export const listWholeAuditLog = defineManagementList({
+  name: 'auth.audit.listAll',
+  summary: 'List the whole audit log, newest first',
+  path: '/v1/admin/audit-log',
+  permission: 'operator',
+  csv: true,
+  input: z.object({ ...filters, organization_id: resourceId.optional() }),
+  output: auditRecord,
+});

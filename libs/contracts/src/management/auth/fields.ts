@@ -1,0 +1,25 @@
+import { z } from 'zod';
+import { limitResets } from '../../callers/caller.js';
+import { usdInput, usdOutput } from '../../money/usd-json.js';
+import { plainText } from '../fields.js';
+
+export const displayName = plainText(100);
+
+export const emailAddress = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .max(254)
+  .pipe(z.email({ pattern: z.regexes.html5Email }));
+
+export const limitInput = {
+  limit: usdInput.nullish().describe('The most that it may spend, in USD. Null removes the limit.'),
+  limit_reset: z.enum(limitResets).nullish().describe('When the limit starts afresh, in UTC. Null is never.'),
+  include_byok: z.boolean().optional().describe('Whether the cost of calls on own keys counts too.'),
+};
+
+export const limitOutput = {
+  limit: usdOutput.nullable(),
+  limit_reset: z.enum(limitResets).nullable(),
+  include_byok: z.boolean(),
+};

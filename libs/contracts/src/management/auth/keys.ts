@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import { defineManagement, defineManagementList } from '../declaration.js';
+import { inOrganization, paging, resourceId, timestamp } from '../fields.js';
+import { displayName, limitInput, limitOutput } from './fields.js';
+
+const apiKey = z.object({
+  id: z.string(),
+  name: z.string(),
+  hint: z.string().describe('The start and end of the key, to tell it from the others.'),
+  project_id: z.string(),
+  status: z.enum(['active', 'disabled', 'expired', 'revoked']),
+  disabled: z.boolean(),
+  ...limitOutput,
+  expires_at: timestamp.nullable(),
+  tools: z.array(z.string()).nullable(),
+  requests_per_minute: z.int().nullable(),
+  created_by: z.string().nullable().describe('The email address of the person who made it.'),
+  created_at: timestamp,
+  revoked_at: timestamp.nullable(),
+});
+
+const toolName = z
+  .string()
+  .trim()
+  .regex(/^[\w.-]{1,128}$/, 'is not the name of a tool');
+
+const restrictions = {
+  ...limitInput,
+  expires_at: z
+    .union(
+      [z.iso.datetime({ offset: true }), z.iso.date()],
+      'must be a date such as 2030-01-31, or a time with its zone such as 2030-01-31T12:00:00Z',
+    )
+    .nullish()
+    .describe('When it stops working. A date alone means the start of that day in UTC.'),
+  tools: z.array(toolName).max(500).nullish().describe('The only tools that it may call. Null allows all.'),
+  requests_per_minute: z
+    .int()
+    .min(1)
+    .max(1_000_000_000)
+    .nullish()
+    .describe("Lowers the plan's rate. Only a value that the operator sets can raise it."),
+};
+
+const oneKey = inOrganization.extend({ key_id: resourceId });
+
+export const createKey = defineManagement({
+  name: 'auth.keys.create',
+  summary: 'Create an API key',
+  method: 'POST',
+  path: '/v1/organizations/:organization_id/keys',
+  permission: 'member',
+  creates: true,
+  input: inOrganization.extend({
+    name: displayName,
+    project_id: resourceId.nullish().describe("The default is the organization's default project."),
+    ...restrictions,
+  }),
+  output: apiKey.extend({ key: z.string().describe('The secret. It is shown this once.') }),
+});
+
+export const listKeys = defineManagementList({
+  name: 'auth.keys.list',
+  summary: 'List API keys: all of them for an admin, their own for a member',
+  path: '/v1/organizations/:organization_id/keys',
+  permission: 'member',
+  input: inOrganization.extend({ ...paging, project_id: resourceId.optional() }),
+  output: apiKey,
+});
+
+export const getKey = defineManagement({
+  name: 'auth.keys.get',
+  summary: 'Get an API key',
+  method: 'GET',
+  path: '/v1/organizations/:organization_id/keys/:key_id',
+  permission: 'member',
+  input: oneKey,
+  output: apiKey,
+});
+
+export const updateKey = defineManagement({
+  name: 'auth.keys.update',
+  summary: 'Change, disable or enable an API key',
+  method: 'PATCH',
+  path: '/v1/organizations/:organization_id/keys/:key_id',
+  permission: 'member',
+  input: oneKey.extend({ name: displayName.optional(), disabled: z.boolean().optional(), ...restrictions }),
+  output: apiKey,
+});
+
+export const revokeKey = defineManagement({
+  name: 'auth.keys.revoke',
+  summary: 'Revoke an API key for good',
+  method: 'DELETE',
+  path: '/v1/organizations/:organization_id/keys/:key_id',
+  permission: 'member',
+  input: oneKey,
+  output: apiKey,
+});

@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { defineManagement, defineManagementList } from '../declaration.js';
+import { inOrganization, paging, plainText, timestamp } from '../fields.js';
+import { displayName, emailAddress } from './fields.js';
+
+const organization = z.object({
+  id: z.string(),
+  name: z.string(),
+  default_project_id: z.string(),
+  store_arguments: z.boolean(),
+  created_at: timestamp,
+});
+
+export const createOrganization = defineManagement({
+  name: 'auth.organizations.create',
+  summary: 'Create an organization with a default project',
+  method: 'POST',
+  path: '/v1/admin/organizations',
+  permission: 'operator',
+  creates: true,
+  input: z.object({
+    name: displayName,
+    plan: plainText(64).optional().describe('The default is `free`.'),
+    owner_email: emailAddress
+      .optional()
+      .describe('Made its owner, or invited to be if they have no account.'),
+  }),
+  output: organization.extend({
+    plan: z.string(),
+    invitation_url: z.string().nullable().describe('The link for an owner who has no account yet.'),
+  }),
+});
+
+export const listOrganizations = defineManagementList({
+  name: 'auth.organizations.list',
+  summary: 'List every organization',
+  path: '/v1/admin/organizations',
+  permission: 'operator',
+  input: z.object({ ...paging, search: plainText(100).optional().describe('Part of a name, or an id.') }),
+  output: organization,
+});
+
+export const getOrganization = defineManagement({
+  name: 'auth.organizations.get',
+  summary: 'Get an organization',
+  method: 'GET',
+  path: '/v1/organizations/:organization_id',
+  permission: 'member',
+  input: inOrganization,
+  output: organization,
+});
+
+export const updateOrganization = defineManagement({
+  name: 'auth.organizations.update',
+  summary: 'Rename an organization or change its privacy setting',
+  method: 'PATCH',
+  path: '/v1/organizations/:organization_id',
+  permission: 'owner',
+  input: inOrganization.extend({
+    name: displayName.optional(),
+    store_arguments: z.boolean().optional().describe('Whether activity keeps the arguments of calls.'),
+  }),
+  output: organization,
+});
