@@ -7,6 +7,7 @@ export * from './errors/toolbooth-error.js';
 export * from './health.js';
 export * from './http/path-table.js';
 export * from './ledger/notices.js';
+export * from './jobs/operations.js';
 export * from './ledger/operations.js';
 export * from './ledger/stripe-events.js';
 export * from './management/index.js';

@@ -73,3 +73,15 @@ export const describeTools = defineOperation<{ knownVersion?: string }, ToolCata
 export const listOwnProviders = defineOperation<{ organizationId: string }, string[]>(
   'router.provider-keys.providers',
 );
+
+/** Keeps a result that is too long for a model for an hour, so that its project can read it in pages. */
+export const keepLongResult = defineOperation<{ projectId: string; id: string; text: string }>(
+  'router.pages.keep',
+);
+
+export const readLongResult = defineOperation<{ projectId: string; id: string }, string | null>(
+  'router.pages.read',
+);
+
+/** Seals every stored provider key again, under the current master key. */
+export const resealProviderKeys = defineOperation<undefined, { resealed: number }>('router.secrets.reseal');

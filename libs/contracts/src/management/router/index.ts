@@ -1,1 +1,2 @@
-export {};
+export * from './provider-keys.js';
+export * from './providers.js';

@@ -1,0 +1,71 @@
+import { defineEvent, defineOperation } from '../bus/operation.js';
+import type { Failure } from '../errors/toolbooth-error.js';
+import type { Ending, Usage } from '../ledger/operations.js';
+
+export const JOB_RESULT_LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
+
+export interface JobProgress {
+  done: number;
+  total?: number;
+}
+
+/** A job as callers see it. Its result is read apart, with `readJobResult`. */
+export interface Job {
+  /** Its generation id. */
+  id: string;
+  tool: string;
+  status: 'running' | Ending['status'];
+  provider: string;
+  servedBy: string | null;
+  /** In epoch milliseconds. */
+  createdAt: number;
+  endedAt: number | null;
+  progress: JobProgress | null;
+  error: Failure | null;
+  usage: Usage | null;
+}
+
+export interface NewJob extends Pick<Job, 'id' | 'tool' | 'provider' | 'servedBy'> {
+  organizationId: string;
+  projectId: string;
+  /** The router's own, arguments included. `jobs` keeps it until the job ends, and then erases it. */
+  state: Uint8Array;
+}
+
+/** A repeat changes nothing and gets the job as it stands. */
+export const createJob = defineOperation<NewJob, Job>('jobs.jobs.create');
+
+/** Another project's job is refused exactly like an unknown one, with `job_not_found`. */
+export const getJob = defineOperation<{ id: string; projectId: string }, Job>('jobs.jobs.get');
+
+/** Asks for a job's next step now, because the router has news of it. */
+export const wakeJob = defineEvent<{ id: string }>('jobs.jobs.wake');
+
+export interface RunningStep extends Pick<Job, 'provider' | 'servedBy' | 'progress'> {
+  ending?: undefined;
+  /** Must be durably stored, by the one winner among racing steps, before it is sent back. */
+  state: Uint8Array;
+  /** The least time until the next step. Zero asks for it at once. */
+  waitMs: number;
+}
+
+/**
+ * Carries a job one step on. Every step ends within `JOB_STEP_TIMEOUT_MS` and is safe to repeat or race.
+ * The router keeps the job's deadline. An `ending` has been settled, and is the same however often it is asked for.
+ */
+export const stepJob = defineOperation<
+  { state: Uint8Array; cancel: boolean },
+  RunningStep | { ending: Ending }
+>('router.jobs.step');
+
+export const JOB_STEP_TIMEOUT_MS = 45_000;
+
+/** A completed job's result as JSON, or null once it has expired. Ask `getJob` first whose job it is. */
+export const readJobResult = defineOperation<{ id: string }, string | null>('router.jobs.result');
+
+/** Files that jobs made are served under this path, followed by their unguessable id. */
+export const FILES_PATH = '/v1/files';
+
+export const readFile = defineOperation<{ id: string }, { mediaType: string; bytes: Uint8Array } | null>(
+  'router.files.read',
+);
