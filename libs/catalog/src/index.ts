@@ -1,6 +1,31 @@
-import type { ToolDefinition } from './define-tool.js';
-
+export { isWithinDomain } from './arguments/addresses.js';
+export { matchesPath, pathPatternToRegex } from './arguments/path-patterns.js';
+export * from './built-in-tools.js';
 export * from './define-tool.js';
-
-/** In the order that lists show them. */
-export const builtInTools: ToolDefinition[] = [];
+export * from './json-schemas.js';
+export type { CitationDraft } from './results/citation.js';
+export type { CompanyDraft } from './results/company.js';
+export type { PersonDraft } from './results/person.js';
+export type { SearchHitDraft } from './results/search-hit.js';
+export { cut, oneLine } from './text/cut.js';
+export * from './tools/browser-task.js';
+export * from './tools/company-enrich.js';
+export * from './tools/company-jobs.js';
+export * from './tools/company-news.js';
+export * from './tools/company-search.js';
+export * from './tools/company-similar.js';
+export * from './tools/financial-data.js';
+export * from './tools/find-similar.js';
+export * from './tools/generate-image.js';
+export * from './tools/people-enrich.js';
+export * from './tools/people-search.js';
+export * from './tools/transcript.js';
+export * from './tools/translate.js';
+export * from './tools/trend-tracking.js';
+export * from './tools/web-answer.js';
+export * from './tools/web-crawl.js';
+export * from './tools/web-extract.js';
+export * from './tools/web-map.js';
+export * from './tools/web-research.js';
+export * from './tools/web-scrape.js';
+export * from './tools/web-search.js';

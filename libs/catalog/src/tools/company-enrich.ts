@@ -1,0 +1,34 @@
+import { usd } from '@toolbooth/contracts';
+import { z } from 'zod';
+import { companyDomain, linkedInCompany } from '../arguments/addresses.js';
+import { MAX_NAME_CHARS, oneOrMoreOf, optional, text } from '../arguments/fields.js';
+import { defineTool } from '../define-tool.js';
+import { company, type CompanyDraft, finishCompany } from '../results/company.js';
+import { type Maybe, notes } from '../results/fields.js';
+
+export interface CompanyEnrichDraft {
+  company: Maybe<CompanyDraft>;
+}
+
+export const companyEnrich = defineTool({
+  name: 'company_enrich',
+  title: 'Company Enrich',
+  description:
+    'Look up one company and get its description, industry, head count, founding year and location. Give its domain (the most exact), its LinkedIn URL or its name. company is null if nothing matches.',
+  input: z
+    .object({
+      domain: optional(companyDomain).describe('The domain of its website, e.g. "example.com".'),
+      linkedin_url: optional(linkedInCompany).describe(
+        'Its LinkedIn company page. Used if there is no domain.',
+      ),
+      name: optional(text(MAX_NAME_CHARS)).describe('Its name. Used if there is no domain or LinkedIn URL.'),
+    })
+    .check(oneOrMoreOf('domain', 'linkedin_url', 'name')),
+  output: z.object({ company: company.nullable(), notes }),
+  example: { domain: 'example.com' },
+  useCases: ['sales', 'marketing', 'research'],
+  tags: ['companies', 'enrichment'],
+  cap: { base: usd('0.03'), lowest: usd('0.002') },
+  isSensitive: () => true,
+  finish: (draft: CompanyEnrichDraft) => ({ company: finishCompany(draft.company ?? {}) }),
+});

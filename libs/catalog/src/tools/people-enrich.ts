@@ -1,0 +1,27 @@
+import { usd } from '@toolbooth/contracts';
+import { z } from 'zod';
+import { linkedInProfile } from '../arguments/addresses.js';
+import { defineTool } from '../define-tool.js';
+import { type Maybe, notes } from '../results/fields.js';
+import { finishPerson, person, type PersonDraft } from '../results/person.js';
+
+export interface PeopleEnrichDraft {
+  person: Maybe<PersonDraft>;
+}
+
+export const peopleEnrich = defineTool({
+  name: 'people_enrich',
+  title: 'People Enrich',
+  description:
+    'Look up one professional profile by its LinkedIn URL and get the name, title, company and location, never an email address or phone number. person is null if nothing matches. Without a URL use people_search.',
+  input: z.object({
+    linkedin_url: linkedInProfile.describe('The profile, e.g. "https://www.linkedin.com/in/example".'),
+  }),
+  output: z.object({ person: person.nullable(), notes }),
+  example: { linkedin_url: 'https://www.linkedin.com/in/example' },
+  useCases: ['sales', 'research'],
+  tags: ['people', 'enrichment'],
+  cap: { base: usd('0.03'), lowest: usd('0.002') },
+  isSensitive: () => true,
+  finish: (draft: PeopleEnrichDraft) => ({ person: finishPerson(draft.person ?? {}) }),
+});

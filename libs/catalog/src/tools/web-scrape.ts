@@ -1,0 +1,99 @@
+import { usd } from '@toolbooth/contracts';
+import { z } from 'zod';
+import { webUrl } from '../arguments/addresses.js';
+import { count, MAX_PAGE_CHARS } from '../arguments/fields.js';
+import { defineTool } from '../define-tool.js';
+import {
+  knownNumber,
+  knownText,
+  lineOrNull,
+  type Loose,
+  type Maybe,
+  notes,
+  numberOrNull,
+  webUrlOrNull,
+} from '../results/fields.js';
+import { characterBoundary, clean } from '../text/cut.js';
+import { toPlainText } from '../text/plain-text.js';
+
+export type WebScrapeDraft = Loose<{
+  /** After redirects. */
+  url: string;
+  title: string;
+  description: string;
+  language: string;
+  /** The whole page: `finish` applies `start_char` and `max_chars`. */
+  content: string;
+  /** What `content` is in, if not markdown. Plain text is never stripped of markup. */
+  format: 'markdown' | 'text';
+  /** Set if the provider itself left out the end of the page. */
+  truncated: boolean;
+  status_code: number;
+}>;
+
+export const webScrape = defineTool({
+  name: 'web_scrape',
+  title: 'Web Scrape',
+  description:
+    'Read one web page or PDF and get its content as markdown or plain text, with its title. Use it when you have a URL. A long page comes in parts: when truncated is true, call again with the start_char that notes gives. For many pages of one site use web_crawl; for typed fields use web_extract.',
+  input: z.object({
+    url: webUrl.describe('The page to read.'),
+    format: z
+      .enum(['markdown', 'text'])
+      .default('markdown')
+      .describe('markdown (default) keeps headings, links and tables; text is the words alone.'),
+    only_main_content: z
+      .boolean()
+      .default(true)
+      .describe('Leave out navigation, footers and sidebars (default true).'),
+    max_chars: count(MAX_PAGE_CHARS, 50_000, 'The most characters of content to return'),
+    start_char: z
+      .int()
+      .min(0)
+      .default(0)
+      .describe('Where in the content to start, to read on after a cut (default 0).'),
+  }),
+  output: z.object({
+    url: z.string().describe('After redirects.'),
+    title: knownText,
+    description: knownText,
+    language: knownText.describe('ISO 639-1.'),
+    content: z.string(),
+    format: z.enum(['markdown', 'text']),
+    truncated: z.boolean().describe('Whether the page goes on after this content.'),
+    status_code: knownNumber,
+    notes,
+  }),
+  example: { url: 'https://example.com/' },
+  useCases: ['research', 'writing', 'coding', 'sales', 'support', 'operations'],
+  tags: ['web', 'scraping', 'markdown'],
+  cap: { base: usd('0.02'), lowest: usd('0.002') },
+  finish(draft: WebScrapeDraft, { url, format, start_char, max_chars }, note) {
+    const written = draft.content ?? '';
+    const page =
+      format === 'text' && draft.format !== 'text' ? toPlainText(written, start_char + max_chars) : written;
+    const start = characterBoundary(page, start_char);
+    const end = characterBoundary(page, start + max_chars);
+
+    if (end < page.length)
+      note(`The content was cut at max_chars (${max_chars}). To read on, call again with start_char ${end}.`);
+    else if (page.length === 0) note('The page has no readable text.');
+    else if (start >= page.length)
+      note(`start_char is past the end of the content, which has ${page.length} characters.`);
+
+    return {
+      url: webUrlOrNull(draft.url) ?? url,
+      title: lineOrNull(draft.title),
+      description: lineOrNull(draft.description),
+      language: primaryLanguage(draft.language),
+      content: clean(page.slice(start, end)),
+      format,
+      truncated: end < page.length || draft.truncated === true,
+      status_code: numberOrNull(draft.status_code),
+    };
+  },
+});
+
+function primaryLanguage(tag: Maybe<string>): string | null {
+  return /^[a-z]{2,3}(?![a-z])/i.exec(tag?.trim() ?? '')?.[0].toLowerCase() ?? null;
+}
