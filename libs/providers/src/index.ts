@@ -2,4 +2,5 @@ export * from './core/adapter.js';
 export * from './core/provider.js';
 export * from './core/provider-failure.js';
 export * from './core/provider-http.js';
+export * from './default-order.js';
 export * from './providers.js';

@@ -1,10 +1,36 @@
+import { brave } from './brave/index.js';
+import { coinmarketcap } from './coinmarketcap/index.js';
 import type { Provider } from './core/provider.js';
+import { falAi } from './fal-ai/index.js';
+import { finnhub } from './finnhub/index.js';
+import { googleImagen } from './google-imagen/index.js';
+import { googleTranslate } from './google-translate/index.js';
+import { jina } from './jina/index.js';
+import { nansen } from './nansen/index.js';
+import { newsapi } from './newsapi/index.js';
+import { searxng } from './searxng/index.js';
+import { serpapi } from './serpapi/index.js';
+import { serper } from './serper/index.js';
+import { youtubeTranscript } from './youtube-transcript/index.js';
 
 /** Every provider, in default order. */
 export const providers: Provider[] = [
   // Web providers
 
   // Providers of one tool each
+  serper,
+  brave,
+  searxng,
+  jina,
+  googleTranslate,
+  finnhub,
+  coinmarketcap,
+  nansen,
+  youtubeTranscript,
+  serpapi,
+  newsapi,
+  falAi,
+  googleImagen,
 
   // The relay to many others
 

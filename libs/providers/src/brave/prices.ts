@@ -1,0 +1,6 @@
+import { usd } from '@toolbooth/contracts';
+import { adaptersPricedBy } from '../core/adapter.js';
+
+export const prices = { search: usd('0.005') };
+
+export const { defineAdapter } = adaptersPricedBy<typeof prices>();

@@ -1,0 +1,33 @@
+import { z } from 'zod';
+import type { Wire } from '../core/provider-http.js';
+import { rateLimited } from '../shared/rate-limited.js';
+
+const hit = z.object({
+  url: z.string(),
+  title: z.string().nullish(),
+  description: z.string().nullish(),
+  page_age: z.string().nullish(),
+});
+
+/** With no hits `web` is left out; `type` then tells the answer from a broken one. */
+export const searchReply = z
+  .object({ type: z.string().nullish(), web: z.object({ results: z.array(hit) }).nullish() })
+  .refine(({ type, web }) => web ?? type === 'search');
+
+const errorBody = z.object({ error: z.object({ code: z.string(), meta: z.unknown().optional() }) });
+
+export const wire: Wire = {
+  baseUrl: 'https://api.search.brave.com',
+  authorize: (key) => ({ headers: { 'x-subscription-token': key } }),
+  classify(response) {
+    if (response.status === 200) return undefined;
+    const { code, meta } = response.peek(errorBody)?.error ?? {};
+    const lacksKey = code === 'VALIDATION' && JSON.stringify(meta ?? {}).includes('x-subscription-token');
+    if (code === 'SUBSCRIPTION_TOKEN_INVALID' || lacksKey) return 'key_rejected';
+    if (code === 'QUOTA_LIMITED') return 'quota_spent';
+    if (response.status === 403) return 'key_rejected';
+    if (response.status !== 429) return undefined;
+    // The header holds two waits: for the limit of the second, then for that of the month.
+    return rateLimited(response, Number.parseFloat(response.header('x-ratelimit-reset') ?? '') * 1000);
+  },
+};

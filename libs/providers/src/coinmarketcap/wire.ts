@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import type { FailureKind } from '../core/provider-failure.js';
+import type { Wire } from '../core/provider-http.js';
+import { MINUTE_MS, rateLimited } from '../shared/rate-limited.js';
+
+const figure = z.number().nullish();
+const text = z.string().nullish();
+
+const quote = z.object({
+  symbol: text,
+  price: figure,
+  percent_change_1h: figure,
+  percent_change_24h: figure,
+  percent_change_7d: figure,
+  percent_change_30d: figure,
+  market_cap: figure,
+  volume_24h: figure,
+  market_cap_dominance: figure,
+  last_updated: text,
+});
+
+/** The maker's spec has a list of quotes, and its guide an object of them. */
+const usdQuote = z.union([
+  z.array(quote).transform((quotes) => quotes.find(({ symbol }) => symbol === 'USD')),
+  z.object({ USD: quote.optional() }).transform(({ USD }) => USD),
+]);
+
+const coin = z.object({
+  symbol: text,
+  name: text,
+  slug: text,
+  cmc_rank: figure,
+  circulating_supply: figure,
+  max_supply: figure,
+  quote: usdQuote.nullish(),
+});
+
+export type Coin = z.infer<typeof coin>;
+
+const coins = z.array(coin);
+
+/** The maker's spec has an envelope, and its SDK a bare list. */
+export const quotesReply = z.union([
+  z
+    .object({ data: coins, status: z.object({ credit_count: z.int().nonnegative().nullish() }).nullish() })
+    .transform(({ data, status }) => ({ coins: data, credits: status?.credit_count ?? 1 })),
+  coins.transform((list) => ({ coins: list, credits: 1 })),
+]);
+
+const statusBody = z.object({ status: z.object({ error_code: z.coerce.number(), error_message: text }) });
+
+const FAILURES: Partial<Record<number, FailureKind>> = {
+  400: 'request_refused',
+  1001: 'key_rejected',
+  1002: 'key_rejected',
+  1003: 'quota_spent',
+  1004: 'quota_spent',
+  1005: 'key_rejected',
+  1006: 'key_rejected',
+  1007: 'key_rejected',
+  1008: 'rate_limited',
+  1009: 'quota_spent',
+  1010: 'quota_spent',
+  1011: 'rate_limited',
+};
+
+export const wire: Wire = {
+  baseUrl: 'https://pro-api.coinmarketcap.com',
+  authorize: (key) => ({ headers: { 'x-cmc_pro_api_key': key } }),
+  classify(response) {
+    const { error_code: code, error_message: message } = response.peek(statusBody)?.status ?? {};
+    if (!code) return response.status === 403 ? 'key_rejected' : undefined;
+    if (code === 400 && /\b(slug|symbol)s?\b/i.test(message ?? '')) return 'target_missing';
+    const kind = FAILURES[code] ?? (response.status < 300 ? 'provider_error' : undefined);
+    return kind === 'rate_limited' ? rateLimited(response, MINUTE_MS) : kind;
+  },
+};

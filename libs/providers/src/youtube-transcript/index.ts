@@ -1,0 +1,57 @@
+import { transcript } from '@toolbooth/catalog';
+import { ProviderFailure } from '../core/provider-failure.js';
+import type { Provider } from '../core/provider.js';
+import { baseLanguage, captionsPath, captionsText, chooseTrack } from './captions.js';
+import { defineAdapter, prices } from './prices.js';
+import { readWatchPage } from './watch-page.js';
+import { ANDROID_CLIENT, playerReply, refuseUnplayable, wire } from './wire.js';
+
+/** The reasons for refusing a video are told apart by their English wording. */
+const headers = { accept: '*/*', 'accept-language': 'en-US' };
+
+const readTranscript = defineAdapter(transcript, {
+  features: ['captions', 'language-fallback'],
+  quote: (_args, prices) => ({ priceNanoUsd: prices.transcript }),
+  async run({ url: videoId, language = 'en' }, { http, prices, note }) {
+    const page = await http.send('GET', '/watch', { query: { v: videoId }, headers });
+    const { playerKey, publishedAt } = readWatchPage(page.bytes.toString());
+
+    const { playabilityStatus, captions, videoDetails } = await http.post('/youtubei/v1/player', {
+      query: { key: playerKey },
+      headers,
+      json: { context: { client: ANDROID_CLIENT }, videoId },
+      reply: playerReply,
+    });
+    refuseUnplayable(playabilityStatus);
+    const track = chooseTrack(captions?.playerCaptionsTracklistRenderer?.captionTracks ?? [], language);
+    if (!track) throw new ProviderFailure('target_missing', 'The video has no captions.');
+
+    const timedText = await http.send('GET', captionsPath(track), { headers });
+    const fullText = captionsText(timedText.bytes.toString());
+    // An empty answer is how YouTube demands a token that only a browser can make.
+    if (fullText === '') throw new ProviderFailure('unreadable_answer', 'YouTube withheld the captions.');
+    if (baseLanguage(track.languageCode) !== baseLanguage(language)) {
+      note(`The video has no captions in ${language}, so these are in ${track.languageCode}.`);
+    }
+
+    return {
+      draft: {
+        full_text: fullText,
+        actual_language: track.languageCode,
+        title: videoDetails?.title,
+        channel_name: videoDetails?.author,
+        duration_seconds: videoDetails?.lengthSeconds,
+        published_at: publishedAt,
+      },
+      costNanoUsd: prices.transcript,
+    };
+  },
+});
+
+export const youtubeTranscript: Provider = {
+  id: 'youtube-transcript',
+  description: "Captions from YouTube's own player, which has no official API",
+  ...wire,
+  prices,
+  adapters: [readTranscript],
+};
