@@ -1,20 +1,39 @@
-import { Agent, type Dispatcher } from 'undici';
+import type { Dispatcher } from 'undici';
+import { AddressGuard, type Resolver } from './address-guard.js';
+import { guardedDispatcher, type ProxySettings, trustedDispatcher } from './dispatchers.js';
+import { type FetchedPage, fetchPage, type PageRequest } from './fetch-page.js';
+import { type Fetch, fetchThrough } from './fetch-through.js';
 
-export interface EgressSettings {
+export interface EgressSettings extends ProxySettings {
   TOOLBOOTH_EGRESS_ALLOW: string[];
-  HTTPS_PROXY?: string;
-  HTTP_PROXY?: string;
-  NO_PROXY?: string;
 }
 
 /** A service's ways out. Each keeps one connection pool per origin. */
 export class Egress {
   /** For addresses that the operator set. */
-  readonly trusted: Dispatcher = new Agent();
+  readonly trusted: Dispatcher;
+  /** For URLs that users give. An address that is not public fails with `forbidden_address`. */
+  readonly guarded: Dispatcher;
+  /** The same two, for libraries that take a `fetch`. The caller sets the time limit, with a signal. */
+  readonly trustedFetch: Fetch;
+  readonly guardedFetch: Fetch;
 
-  constructor(readonly settings: EgressSettings) {}
+  constructor(
+    readonly settings: EgressSettings,
+    resolver?: Resolver,
+  ) {
+    this.trusted = trustedDispatcher(settings);
+    this.guarded = guardedDispatcher(settings, new AddressGuard(settings.TOOLBOOTH_EGRESS_ALLOW, resolver));
+    this.trustedFetch = fetchThrough(this.trusted);
+    this.guardedFetch = fetchThrough(this.guarded);
+  }
+
+  /** A guarded GET that follows redirects and decompresses, within one deadline and one size. */
+  fetchPage(url: URL, request: PageRequest): Promise<FetchedPage> {
+    return fetchPage(this.guarded, url, request);
+  }
 
   async close(): Promise<void> {
-    await this.trusted.destroy();
+    await Promise.all([this.trusted.destroy(), this.guarded.destroy()]);
   }
 }

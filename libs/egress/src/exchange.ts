@@ -22,7 +22,14 @@ export interface OutboundResponse {
 
 export class EgressError extends Error {
   constructor(
-    readonly reason: 'timeout' | 'too_large' | 'network' | 'aborted' | 'forbidden_address',
+    readonly reason:
+      | 'timeout'
+      | 'too_large'
+      | 'network'
+      | 'aborted'
+      | 'forbidden_address'
+      | 'unknown_host'
+      | 'too_many_redirects',
     message: string,
     options?: ErrorOptions,
   ) {

@@ -1,0 +1,86 @@
+import { promisify } from 'node:util';
+import { brotliDecompress, unzip, zstdDecompress } from 'node:zlib';
+import type { Dispatcher } from 'undici';
+import { EgressError, exchange, type OutboundRequest, type OutboundResponse } from './exchange.js';
+
+const MAX_REDIRECTS = 10;
+const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
+
+type Decompressor = (bytes: Buffer, options: { maxOutputLength: number }) => Promise<Buffer>;
+
+const decompressors = new Map<string, Decompressor>([
+  ['gzip', promisify(unzip)],
+  ['x-gzip', promisify(unzip)],
+  ['deflate', promisify(unzip)],
+  ['br', promisify(brotliDecompress)],
+  ['zstd', promisify(zstdDecompress)],
+]);
+
+/** `maxBytes` bounds the page both as it is sent and once it is decompressed. */
+export interface PageRequest extends Pick<OutboundRequest, 'deadline' | 'maxBytes' | 'signal'> {
+  /** They are sent to every host that a redirect leads to, so they hold no credential. */
+  headers?: Record<string, string>;
+  /** If it refuses a redirect's target, the redirect itself is the answer. */
+  mayFollow?: (target: URL) => boolean;
+}
+
+export interface FetchedPage extends OutboundResponse {
+  /** After redirects. */
+  url: URL;
+}
+
+export async function fetchPage(
+  dispatcher: Dispatcher,
+  start: URL,
+  request: PageRequest,
+): Promise<FetchedPage> {
+  const { deadline, maxBytes, signal, mayFollow } = request;
+  const headers = { 'accept-encoding': 'gzip, br', ...request.headers };
+  let url = start;
+  for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects += 1) {
+    if (url.protocol !== 'https:' && url.protocol !== 'http:') {
+      throw new EgressError('forbidden_address', 'Only http and https URLs can be fetched.');
+    }
+    const path = url.pathname + url.search;
+    const response = await exchange(dispatcher, {
+      origin: url.origin,
+      path,
+      method: 'GET',
+      headers,
+      deadline,
+      maxBytes,
+      signal,
+    });
+    const target = redirectTarget(response, url);
+    if (!target || mayFollow?.(target) === false) {
+      const body = await decompress(response.body, response.headers['content-encoding'], maxBytes);
+      return { ...response, body, url };
+    }
+    url = target;
+  }
+  throw new EgressError('too_many_redirects', `The page redirects more than ${MAX_REDIRECTS} times.`);
+}
+
+/** Undoes a `Content-Encoding`, off the event loop. Like a browser, it ignores one that it does not know. */
+export async function decompress(
+  bytes: Buffer,
+  encoding: string | undefined,
+  maxBytes: number,
+): Promise<Buffer> {
+  const decompressor = decompressors.get(String(encoding).toLowerCase());
+  if (!decompressor || bytes.length === 0) return bytes;
+  try {
+    return await decompressor(bytes, { maxOutputLength: maxBytes });
+  } catch (cause) {
+    throw (cause as NodeJS.ErrnoException).code === 'ERR_BUFFER_TOO_LARGE'
+      ? new EgressError('too_large', `The answer is larger than ${maxBytes} bytes once decompressed.`)
+      : new EgressError('network', 'The answer could not be decompressed.', { cause });
+  }
+}
+
+function redirectTarget({ status, headers }: OutboundResponse, base: URL): URL | null {
+  const [location] = [headers.location].flat();
+  if (!REDIRECT_STATUSES.has(status) || !location) return null;
+  // Headers arrive as Latin-1, and servers write UTF-8 in this one.
+  return URL.parse(Buffer.from(location, 'latin1').toString(), base.href);
+}
