@@ -1,0 +1,39 @@
+import { type Page, ToolboothError } from '@toolbooth/contracts';
+import { monotonicFactory } from 'ulid';
+
+const nextUlid = monotonicFactory();
+
+/** Ids sort by age, so a list needs no other cursor. */
+export function newId(kind: 'org' | 'proj' | 'key' | 'user' | 'inv' | 'app' | 'aud'): string {
+  return `${kind}_${nextUlid()}`;
+}
+
+export function found<Row>(row: Row | null | undefined, what: string, param: string): Row {
+  if (row) return row;
+  throw new ToolboothError('not_found', `There is no such ${what}. Check ${param}.`, { param });
+}
+
+interface Paging {
+  limit: number;
+  cursor?: string;
+}
+
+/** The arguments of `findMany` for one page, newest first, with one row to spare that tells if more follow. */
+export function newestFirst<const Where extends object>(
+  { limit, cursor }: Paging,
+  where: Where,
+): { where: Where & { id: { lt?: string } }; orderBy: { id: 'desc' }; take: number } {
+  return { where: { ...where, id: { lt: cursor } }, orderBy: { id: 'desc' }, take: limit + 1 };
+}
+
+export function toPage<Item extends { id: string }>({ limit }: Paging, items: Item[]): Page<Item> {
+  return {
+    items: items.slice(0, limit),
+    nextCursor: items.length > limit ? (items[limit - 1]?.id ?? null) : null,
+  };
+}
+
+/** A filter for text as typed, in which `%` and `_` stand for themselves. */
+export function containing(text = ''): { contains: string; mode: 'insensitive' } {
+  return { contains: text.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' };
+}
