@@ -16,7 +16,6 @@ CREATE TABLE "provider_keys" (
 CREATE TABLE "stored_results" (
     "key" TEXT NOT NULL,
     "body" BYTEA NOT NULL,
-    "stored_at" TIMESTAMPTZ(3) NOT NULL,
     "expires_at" TIMESTAMPTZ(3) NOT NULL,
 
     CONSTRAINT "stored_results_pkey" PRIMARY KEY ("key")
@@ -35,3 +34,6 @@ CREATE INDEX "provider_keys_organization_id_idx" ON "provider_keys"("organizatio
 
 -- CreateIndex
 CREATE INDEX "stored_results_expires_at_idx" ON "stored_results"("expires_at");
+
+-- Results are written far more often than read, so compressing them would cost more than it saves.
+ALTER TABLE "stored_results" ALTER COLUMN "body" SET STORAGE EXTERNAL, SET (toast_tuple_target = 8160);

@@ -1,0 +1,89 @@
+import type { JsonSchema } from '@toolbooth/contracts';
+
+const NUMBER = /^[+-]?\d{1,20}(\.\d{1,20})?$/;
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** A name without its case and separators, so that `Research Paper` meets `research_paper`. */
+export function bare(name: string): string {
+  return name.toLowerCase().replace(/[\s_-]/g, '');
+}
+
+/** Strict function calling sends null, and models send a blank, for whatever is unset. */
+export function isUnset(value: unknown, schema: JsonSchema | undefined, required: boolean): boolean {
+  if (value === undefined) return true;
+  if (value === null) return !schema?.type?.includes('null');
+  return !required && typeof value === 'string' && value.trim() === '';
+}
+
+/** Turns a value as an agent wrote it into what its schema asks for. What cannot be turned is left for validation. */
+export function coerce(value: unknown, schema: JsonSchema): unknown {
+  switch (soleTypeOf(schema)) {
+    case 'integer':
+    case 'number':
+      return typeof value === 'string' && NUMBER.test(value.trim()) ? Number(value) : value;
+    case 'boolean':
+      return toBoolean(value);
+    case 'array':
+      return toArray(value, schema.items ?? {});
+    case 'object':
+      return toObject(value, schema);
+    case 'string':
+      return toText(value, schema.enum);
+    default:
+      return typeof value === 'string' ? toText(value, schema.enum) : value;
+  }
+}
+
+/** Where a schema admits several types, the caller's choice among them is not ours to change. */
+function soleTypeOf({ type }: JsonSchema): string | undefined {
+  if (!Array.isArray(type)) return type;
+  const types = type.filter((each) => each !== 'null');
+  return types.length === 1 ? types[0] : undefined;
+}
+
+export function fromJsonText(value: unknown): unknown {
+  if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
+  try {
+    return JSON.parse(value);
+  } catch {
+    return value;
+  }
+}
+
+function toBoolean(value: unknown): unknown {
+  const word = typeof value === 'string' ? value.trim().toLowerCase() : value;
+  if (word === 'true' || word === 1) return true;
+  return word === 'false' || word === 0 ? false : value;
+}
+
+function toText(value: unknown, choices: unknown[] | undefined): unknown {
+  if (typeof value !== 'string' && typeof value !== 'number') return value;
+  const text = String(value).replaceAll('\0', '').toWellFormed();
+  if (!choices || choices.includes(text)) return text;
+  const written = bare(text);
+  return choices.find((choice) => typeof choice === 'string' && bare(choice) === written) ?? text;
+}
+
+function toArray(value: unknown, items: JsonSchema): unknown {
+  const parsed = fromJsonText(value);
+  if (Array.isArray(parsed)) return parsed.map((item) => coerce(item, items));
+  if (typeof parsed !== 'string') return value;
+  // A comma can belong to other text, but never to a host name.
+  const list = items.format === 'hostname' ? parsed.split(/[\s,]+/).filter(Boolean) : [parsed];
+  return list.map((item) => coerce(item, items));
+}
+
+function toObject(value: unknown, { properties, required = [] }: JsonSchema): unknown {
+  const parsed = fromJsonText(value);
+  if (!isObject(parsed) || !properties) return parsed;
+  return Object.fromEntries(
+    Object.entries(parsed).flatMap(([name, member]) => {
+      const schema = Object.hasOwn(properties, name) ? properties[name] : undefined;
+      if (!schema) return [[name, member]];
+      return isUnset(member, schema, required.includes(name)) ? [] : [[name, coerce(member, schema)]];
+    }),
+  );
+}

@@ -1,0 +1,71 @@
+import { Injectable } from '@nestjs/common';
+import { Bus, ChangeFeed, FollowedCache, unavailable } from '@toolbooth/bus';
+import { type Changes, defineEvent } from '@toolbooth/contracts';
+import { ChangeLog, Database } from '@toolbooth/database';
+import { Sealer } from '@toolbooth/service';
+import type { Prisma as PrismaTypes, ProviderKey } from '../generated/client.js';
+import { Prisma } from '../prisma.js';
+import type { OwnKey } from '../routing/route.js';
+
+const MAX_ORGANIZATIONS_CACHED = 100_000;
+
+const providerKeyChanges = defineEvent<Changes>('router.provider-keys.changes');
+
+/** What a sealed key is bound to, so that it opens for no other organization or provider. */
+export function ownerOf({ organizationId, provider }: Pick<ProviderKey, 'organizationId' | 'provider'>): string {
+  return `${organizationId}/${provider}`;
+}
+
+/** Organizations' provider keys, opened, and kept current on every replica. */
+@Injectable()
+export class OwnKeys {
+  private readonly changes: ChangeLog;
+  private readonly feed: ChangeFeed;
+  private readonly cache: FollowedCache<OwnKey[]>;
+
+  constructor(
+    private readonly prisma: Prisma,
+    private readonly sealer: Sealer,
+    database: Database,
+    bus: Bus,
+  ) {
+    this.changes = new ChangeLog(database);
+    this.cache = new FollowedCache(bus, providerKeyChanges, MAX_ORGANIZATIONS_CACHED);
+    this.feed = new ChangeFeed(bus, providerKeyChanges, this.changes);
+  }
+
+  /** Oldest first. */
+  of(organizationId: string): OwnKey[] | Promise<OwnKey[]> {
+    return this.cache.get(organizationId, async () => {
+      const rows = await this.rowsOf(organizationId).catch(() => Promise.reject(unavailable()));
+      return { value: rows.map((row) => this.open(row)), topics: [organizationId] };
+    });
+  }
+
+  rowsOf(organizationId: string): Promise<ProviderKey[]> {
+    return this.prisma.providerKey.findMany({ where: { organizationId }, orderBy: [{ createdAt: 'asc' }, { id: 'asc' }] });
+  }
+
+  open(row: ProviderKey): OwnKey {
+    const { id, provider, exclusive } = row;
+    return { id, provider, exclusive, key: this.sealer.open(row.sealedKey, ownerOf(row)) };
+  }
+
+  /** Every write to an organization's keys goes through here, so that no cache outlives it. */
+  async change<Result>(
+    organizationId: string,
+    write: (transaction: PrismaTypes.TransactionClient) => Promise<Result>,
+  ): Promise<Result> {
+    const result = await this.prisma.$transaction(async (transaction) => {
+      const written = await write(transaction);
+      await this.changes.record(transaction, organizationId);
+      return written;
+    });
+    await this.feed.beat();
+    return result;
+  }
+
+  onModuleDestroy(): void {
+    this.feed.onModuleDestroy();
+  }
+}

@@ -1,0 +1,45 @@
+import { Module } from '@nestjs/common';
+import { DatabaseModule } from '@toolbooth/database';
+import { Egress } from '@toolbooth/egress';
+import { Sealer, SETTINGS } from '@toolbooth/service';
+import { Calls } from './calls/calls.js';
+import { CallsController } from './calls/calls.controller.js';
+import { RouteWalker } from './calls/route-walker.js';
+import { Generations } from './generations/generations.js';
+import { LedgerClient } from './generations/ledger-client.js';
+import { Prisma } from './prisma.js';
+import { ProvidersController } from './provider-checks/providers.controller.js';
+import { OwnKeys } from './provider-keys/own-keys.js';
+import { ProviderKeysController } from './provider-keys/provider-keys.controller.js';
+import { RegistryController } from './registry/registry.controller.js';
+import { ToolRegistry } from './registry/tool-registry.js';
+import { ResultStore } from './results/result-store.js';
+import { ResultsController } from './results/results.controller.js';
+import { RouteHealth } from './routing/route-health.js';
+import type { RouterSettings } from './settings.js';
+
+@Module({
+  imports: [
+    DatabaseModule.owning({ schema: 'router', migrations: new URL('../prisma/migrations/', import.meta.url), prisma: Prisma }),
+  ],
+  controllers: [CallsController, RegistryController, ProviderKeysController, ProvidersController, ResultsController],
+  providers: [
+    { provide: Egress, inject: [SETTINGS], useFactory: (settings: RouterSettings) => new Egress(settings) },
+    { provide: Sealer, inject: [SETTINGS], useFactory: (settings: RouterSettings) => new Sealer(settings) },
+    ToolRegistry,
+    OwnKeys,
+    RouteHealth,
+    LedgerClient,
+    Generations,
+    ResultStore,
+    RouteWalker,
+    Calls,
+  ],
+})
+export class RouterModule {
+  constructor(private readonly egress: Egress) {}
+
+  onApplicationShutdown(): Promise<void> {
+    return this.egress.close();
+  }
+}
