@@ -7,6 +7,11 @@ import { CallsController } from './calls/calls.controller.js';
 import { RouteWalker } from './calls/route-walker.js';
 import { Generations } from './generations/generations.js';
 import { LedgerClient } from './generations/ledger-client.js';
+import { JobEntrance } from './jobs/job-entrance.js';
+import { JobSteps } from './jobs/job-steps.js';
+import { JobStepsController } from './jobs/job-steps.controller.js';
+import { Launches } from './jobs/launches.js';
+import { ProviderJobs } from './jobs/provider-jobs.js';
 import { Prisma } from './prisma.js';
 import { ProvidersController } from './provider-checks/providers.controller.js';
 import { OwnKeys } from './provider-keys/own-keys.js';
@@ -20,9 +25,20 @@ import type { RouterSettings } from './settings.js';
 
 @Module({
   imports: [
-    DatabaseModule.owning({ schema: 'router', migrations: new URL('../prisma/migrations/', import.meta.url), prisma: Prisma }),
+    DatabaseModule.owning({
+      schema: 'router',
+      migrations: new URL('../prisma/migrations/', import.meta.url),
+      prisma: Prisma,
+    }),
   ],
-  controllers: [CallsController, RegistryController, ProviderKeysController, ProvidersController, ResultsController],
+  controllers: [
+    CallsController,
+    RegistryController,
+    ProviderKeysController,
+    ProvidersController,
+    ResultsController,
+    JobStepsController,
+  ],
   providers: [
     { provide: Egress, inject: [SETTINGS], useFactory: (settings: RouterSettings) => new Egress(settings) },
     { provide: Sealer, inject: [SETTINGS], useFactory: (settings: RouterSettings) => new Sealer(settings) },
@@ -34,6 +50,10 @@ import type { RouterSettings } from './settings.js';
     ResultStore,
     RouteWalker,
     Calls,
+    JobEntrance,
+    ProviderJobs,
+    Launches,
+    JobSteps,
   ],
 })
 export class RouterModule {

@@ -71,8 +71,12 @@ function toArray(value: unknown, items: JsonSchema): unknown {
   const parsed = fromJsonText(value);
   if (Array.isArray(parsed)) return parsed.map((item) => coerce(item, items));
   if (typeof parsed !== 'string') return value;
-  // A comma can belong to other text, but never to a host name.
-  const list = items.format === 'hostname' ? parsed.split(/[\s,]+/).filter(Boolean) : [parsed];
+  // Commas part a list of domains, paths or numbers. In any other text they may belong to the text.
+  const pieces = parsed
+    .split(',')
+    .map((piece) => piece.trim())
+    .filter(Boolean);
+  const list = pieces.every((piece) => /^[\w*.:/-]+$/.test(piece)) ? pieces : [parsed];
   return list.map((item) => coerce(item, items));
 }
 

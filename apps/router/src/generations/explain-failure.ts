@@ -12,21 +12,27 @@ export function explainFailure({ troubles, refusal, hold }: Trail, now: number, 
   const last = troubles.at(-1);
 
   if (last?.kind === 'target_missing') return { code: 'target_unavailable', message: last.message };
-  if (refusal) return { ...refusal, message: `${refusal.message} ${account && `Tried first: ${account}`}`.trim() };
+  if (refusal)
+    return { ...refusal, message: `${refusal.message} ${account && `Tried first: ${account}`}`.trim() };
   if (outOfTime || (last && allWere('timeout'))) {
-    return { code: 'upstream_timeout', message: `No provider answered in time. Try again. ${account}`.trim() };
+    return {
+      code: 'upstream_timeout',
+      message: `No provider answered in time. Try again. ${account}`.trim(),
+    };
   }
   if (hold?.lossBudgetSpent && troubles.every(({ byok }) => byok)) {
     return {
       code: 'tool_spend_limit_reached',
-      message: "Too many of today's calls failed at the operator's expense. Use your own provider key, or wait until 00:00 UTC.",
+      message:
+        "Too many of today's calls failed at the operator's expense. Use your own provider key, or wait until 00:00 UTC.",
       retryAfterMs: DAY_MS - (now % DAY_MS),
     };
   }
   if (allWere('over_cap')) {
     return {
       code: 'tool_price_limit',
-      message: "No provider can serve this call within the tool's price cap. Ask for less, or use your own provider key.",
+      message:
+        "No provider can serve this call within the tool's price cap. Ask for less, or use your own provider key.",
     };
   }
   if (allWere('quota_spent', 'rate_limited')) {
@@ -36,7 +42,7 @@ export function explainFailure({ troubles, refusal, hold }: Trail, now: number, 
       retryAfterMs: Math.min(...troubles.map(({ retryAfterMs }) => retryAfterMs ?? USUAL_RETRY_MS)),
     };
   }
-  return { code: 'route_failed', message: `No provider could serve this call, and it was not charged. ${account}` };
+  return { code: 'route_failed', message: `No provider could serve this call. ${account}` };
 }
 
 function describe({ provider, byok, kind, message }: Trouble): string {

@@ -78,7 +78,16 @@ export class Generation {
   async hold(funding: Funding, deadline: number): Promise<EarlierCall | undefined> {
     const { generationId, spender, tool, source, idempotency } = this.order;
     const step = (this.trail.hold?.step ?? 0) + 1;
-    const answer = await this.ledger.hold({ generationId, step, deadline, spender, tool, source, funding, idempotency });
+    const answer = await this.ledger.hold({
+      generationId,
+      step,
+      deadline,
+      spender,
+      tool,
+      source,
+      funding,
+      idempotency,
+    });
     if (answer.outcome === 'repeat') return answer;
     const { capNanoUsd, lossBudgetSpent } = answer;
     const lowered = funding.mode === 'credits' && capNanoUsd < funding.capNanoUsd;
@@ -86,7 +95,24 @@ export class Generation {
     return undefined;
   }
 
-  recordEnd(route: Route, startedAt: number, outcome: string, costNanoUsd: NanoUsd, httpStatus?: number): void {
+  /** Keeps the hold as it is, until a later deadline. */
+  async extendHold(deadline: number): Promise<void> {
+    if (!this.trail.hold) return;
+    const { byok, capNanoUsd, lowered } = this.trail.hold;
+    await this.hold(
+      byok ? { mode: 'byok', capNanoUsd } : { mode: 'credits', capNanoUsd, lowestCapNanoUsd: capNanoUsd },
+      deadline,
+    );
+    this.trail.hold.lowered = lowered;
+  }
+
+  recordEnd(
+    route: Route,
+    startedAt: number,
+    outcome: string,
+    costNanoUsd: NanoUsd,
+    httpStatus?: number,
+  ): void {
     this.trail.attempts.push({
       provider: route.offer.provider.id,
       byok: route.byok,
@@ -103,13 +129,20 @@ export class Generation {
     const { trail } = this;
     this.recordEnd(route, startedAt, kind, details.costNanoUsd ?? 0n, details.httpStatus);
     const { byok, offer } = route;
-    trail.troubles.push({ provider: offer.provider.id, byok, kind, message, retryAfterMs: details.retryAfterMs });
+    trail.troubles.push({
+      provider: offer.provider.id,
+      byok,
+      kind,
+      message,
+      retryAfterMs: details.retryAfterMs,
+    });
 
     const hold = trail.hold;
     if (kind === 'over_cap' && hold?.lowered && trail.neededByRoute[route.id] === undefined) {
       // It might fit the full cap. Asking for more either lets it try once again, or yields the right 402.
       const said = details.neededNanoUsd ?? 0n;
-      trail.neededByRoute[route.id] = said > hold.capNanoUsd ? said : (this.caps.capNanoUsd ?? route.priceNanoUsd);
+      trail.neededByRoute[route.id] =
+        said > hold.capNanoUsd ? said : (this.caps.capNanoUsd ?? route.priceNanoUsd);
     } else {
       trail.spent.push(route.id);
     }
@@ -131,7 +164,8 @@ export class Generation {
     const { generationId, spender, args } = this.order;
     const { attempts, operatorCostNanoUsd } = this.trail;
     const last = attempts.at(-1);
-    const { provider = null, servedBy = null } = cachedFrom ?? (last && this.attribute(last.provider, last.byok)) ?? {};
+    const { provider = null, servedBy = null } =
+      cachedFrom ?? (last && this.attribute(last.provider, last.byok)) ?? {};
     const keepsArguments = spender.storesArguments && !this.tool.definition.isSensitive?.(args);
     return {
       generationId,
@@ -151,7 +185,10 @@ export class Generation {
   }
 
   private mayHaveChangedThings(): boolean {
-    return !!this.tool.definition.mayChangeThings && this.trail.attempts.some(({ outcome }) => !wasTurnedAway(outcome));
+    return (
+      !!this.tool.definition.mayChangeThings &&
+      this.trail.attempts.some(({ outcome }) => !wasTurnedAway(outcome))
+    );
   }
 }
 

@@ -18,7 +18,11 @@ export type Move =
 export function capsOf({ cap }: ToolDefinition, args: unknown): Caps {
   if (typeof cap !== 'object') return { mayBeLowered: cap !== 'never lowered' };
   const units = BigInt(cap.units?.(args) ?? 0);
-  return { capNanoUsd: cap.base + (cap.perUnit ?? 0n) * units, lowestNanoUsd: cap.lowest, mayBeLowered: true };
+  return {
+    capNanoUsd: cap.base + (cap.perUnit ?? 0n) * units,
+    lowestNanoUsd: cap.lowest,
+    mayBeLowered: true,
+  };
 }
 
 /**
@@ -30,12 +34,14 @@ export function nextMove(routes: Route[], caps: Caps, trail: Trail): Move {
   const { hold } = trail;
   const neededBy = (route: Route): NanoUsd => trail.neededByRoute[route.id] ?? route.leastNanoUsd;
   const open = routes.filter((route) => {
-    if (trail.spent.includes(route.id)) return false;
+    if (trail.spent.includes(route.id) || trail.barredProviders.includes(route.offer.provider.id))
+      return false;
     if (hold?.lossBudgetSpent && costsOperator(route)) return false;
     return route.byok || caps.capNanoUsd === undefined || neededBy(route) <= caps.capNanoUsd;
   });
 
-  const route = open.find((each) => each.byok || hold?.byok !== false || neededBy(each) <= hold.capNanoUsd) ?? open[0];
+  const route =
+    open.find((each) => each.byok || hold?.byok !== false || neededBy(each) <= hold.capNanoUsd) ?? open[0];
   if (!route) return { kind: 'give up' };
   const isLast = open.length === 1;
   if (route.byok && hold?.byok) {
@@ -51,6 +57,8 @@ export function nextMove(routes: Route[], caps: Caps, trail: Trail): Move {
 
   const capNanoUsd = caps.capNanoUsd ?? dearest;
   const cheapest = least(capNanoUsd, ...alike.map(neededBy));
-  const lowestCapNanoUsd = caps.mayBeLowered ? least(capNanoUsd, most(cheapest, caps.lowestNanoUsd ?? 0n)) : capNanoUsd;
+  const lowestCapNanoUsd = caps.mayBeLowered
+    ? least(capNanoUsd, most(cheapest, caps.lowestNanoUsd ?? 0n))
+    : capNanoUsd;
   return { kind: 'hold', funding: { mode: 'credits', capNanoUsd, lowestCapNanoUsd }, routes: alike };
 }

@@ -22,6 +22,8 @@ export interface Trail {
   hold: Hold | null;
   /** The ids of routes that were tried, or that no hold could be had for. */
   spent: string[];
+  /** Providers that may be running this job already, so that no other key of theirs may start it. */
+  barredProviders: string[];
   /** The cap that a route turned out to need, where its provider said so. */
   neededByRoute: Partial<Record<string, NanoUsd>>;
   attempts: Attempt[];
@@ -32,5 +34,14 @@ export interface Trail {
 }
 
 export function newTrail(): Trail {
-  return { hold: null, spent: [], neededByRoute: {}, attempts: [], troubles: [], refusal: null, operatorCostNanoUsd: 0n };
+  return {
+    hold: null,
+    spent: [],
+    barredProviders: [],
+    neededByRoute: {},
+    attempts: [],
+    troubles: [],
+    refusal: null,
+    operatorCostNanoUsd: 0n,
+  };
 }

@@ -1,6 +1,6 @@
 import type { ToolDefinition } from '@toolbooth/catalog';
 import { canonicalToolName, type OperatorConfig } from '@toolbooth/contracts';
-import { leadingProviders } from '@toolbooth/providers';
+import { providersOf } from '@toolbooth/providers';
 import { rankedBy } from '../routing/ranked-by.js';
 import type { Offer, Supplier } from './offer.js';
 
@@ -23,9 +23,14 @@ export function capOf(tool: ToolDefinition, config: OperatorConfig): ToolDefinit
 
 /** Who serves a tool: first in the operator's order, then in the default one. */
 export function offersOf(tool: ToolDefinition, suppliers: Supplier[], config: OperatorConfig): Offer[] {
-  const order = [...(entryFor(tool, config.provider_order) ?? []), ...(leadingProviders[tool.name] ?? [])];
-  const offers = suppliers.flatMap((supplier) =>
-    supplier.provider.adapters.filter((adapter) => adapter.tool === tool).map((adapter) => ({ ...supplier, adapter })),
+  const offers = providersOf(tool.name).flatMap(({ provider, adapter }) =>
+    suppliers
+      .filter((supplier) => supplier.provider === provider)
+      .map((supplier) => ({ ...supplier, adapter })),
   );
-  return rankedBy(offers, order, (offer, id) => offer.provider.id === id);
+  return rankedBy(
+    offers,
+    entryFor(tool, config.provider_order) ?? [],
+    (offer, id) => offer.provider.id === id,
+  );
 }

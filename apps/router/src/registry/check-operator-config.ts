@@ -1,6 +1,6 @@
 import { builtInTools } from '@toolbooth/catalog';
 import { canonicalToolName, type OperatorConfig } from '@toolbooth/contracts';
-import { providers } from '@toolbooth/providers';
+import { providers, providersOf } from '@toolbooth/providers';
 import type { z } from 'zod';
 import { capOf } from './built-in-offers.js';
 
@@ -8,26 +8,44 @@ import { capOf } from './built-in-offers.js';
 export function checkOperatorConfig(config: OperatorConfig, context: z.RefinementCtx): void {
   const requireKnown = (section: string, names: string[], known: string[]): void => {
     for (const name of names.filter((each) => !known.includes(each))) {
-      context.addIssue({ code: 'custom', message: `${section} names "${name}". Use one of: ${known.join(', ')}.` });
+      context.addIssue({
+        code: 'custom',
+        message: `${section} names "${name}". Use one of: ${known.join(', ')}.`,
+      });
     }
   };
   const toolsIn = (section: object): string[] => Object.keys(section).map(canonicalToolName);
   const cappedTools = builtInTools.filter(({ cap }) => typeof cap === 'object');
 
-  requireKnown('prices', Object.keys(config.prices), providers.map(({ id }) => id));
+  requireKnown(
+    'prices',
+    Object.keys(config.prices),
+    providers.map(({ id }) => id),
+  );
   for (const { id, prices } of providers) {
     requireKnown(`prices.${id}`, Object.keys(config.prices[id] ?? {}), Object.keys(prices));
   }
-  requireKnown('caps', toolsIn(config.caps), cappedTools.map(({ name }) => name));
+  requireKnown(
+    'caps',
+    toolsIn(config.caps),
+    cappedTools.map(({ name }) => name),
+  );
   for (const tool of cappedTools) {
     const cap = capOf(tool, config);
     if (typeof cap === 'object' && cap.lowest > cap.base + (cap.perUnit ?? 0n)) {
-      context.addIssue({ code: 'custom', message: `caps.${tool.name}: "lowest" is above the cap. Lower it too.` });
+      context.addIssue({
+        code: 'custom',
+        message: `caps.${tool.name}: "lowest" is above the cap. Lower it too.`,
+      });
     }
   }
-  requireKnown('provider_order', toolsIn(config.provider_order), builtInTools.map(({ name }) => name));
+  requireKnown(
+    'provider_order',
+    toolsIn(config.provider_order),
+    builtInTools.map(({ name }) => name),
+  );
   for (const [name, order] of Object.entries(config.provider_order)) {
-    const serving = providers.filter(({ adapters }) => adapters.some(({ tool }) => tool.name === canonicalToolName(name)));
-    if (serving.length > 0) requireKnown(`provider_order.${name}`, order, serving.map(({ id }) => id));
+    const serving = providersOf(canonicalToolName(name)).map(({ provider }) => provider.id);
+    if (serving.length > 0) requireKnown(`provider_order.${name}`, order, serving);
   }
 }

@@ -31,8 +31,11 @@ export class ToolboothError extends Error {
   }
 }
 
-export function hasCode(error: unknown, ...codes: ErrorCode[]): error is ToolboothError {
-  return error instanceof ToolboothError && codes.includes(error.code);
+export function hasCode<Code extends ErrorCode>(
+  error: unknown,
+  ...codes: Code[]
+): error is ToolboothError & { code: Code } {
+  return error instanceof ToolboothError && codes.some((code) => code === error.code);
 }
 
 export function toFailure(error: unknown): Failure {

@@ -69,3 +69,10 @@ export const FILES_PATH = '/v1/files';
 export const readFile = defineOperation<{ id: string }, { mediaType: string; bytes: Uint8Array } | null>(
   'router.files.read',
 );
+
+/** What a call to a job tool is answered with. */
+export interface StartedJob {
+  kind: 'job';
+  job: Job;
+  replayed: boolean;
+}

@@ -32,6 +32,8 @@ export interface ToolDescriptor {
   description: string;
   inputSchema: JsonSchema;
   outputSchema: JsonSchema;
+  /** Arguments that make a cheap, valid call. */
+  example?: Record<string, unknown>;
   useCases: UseCase[];
   tags: string[];
   readOnly: boolean;

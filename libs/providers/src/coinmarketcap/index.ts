@@ -42,6 +42,7 @@ function toDraft({ quote, ...coin }: Coin): DraftOf<typeof financialData> {
 
 const crypto = defineAdapter(financialData, {
   features: ['crypto', 'rank', 'dominance'],
+  example: { asset_type: 'crypto', symbol: 'ETH' },
   supports: ({ asset_type }) => asset_type === 'crypto',
   quote: ({ symbol }, { credit }) => ({ priceNanoUsd: credit * BigInt(planLookups(symbol).flat().length) }),
   async run({ symbol }, { http, prices }) {

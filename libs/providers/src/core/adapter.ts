@@ -54,6 +54,8 @@ export type JobStanding<Draft, Handle> =
 interface Offer<Args, Prices extends PriceList> {
   /** A few words for comparing providers, such as `news` or `pdf`. */
   features?: string[];
+  /** A call that it can serve, where it cannot serve the tool's own example. */
+  example?: Record<string, unknown>;
   /** False skips this route for the call, as for a category that the provider lacks. */
   supports?(args: Args): boolean;
   quote(args: Args, prices: Prices): Quote;

@@ -7,6 +7,8 @@ export interface Provider extends Wire {
   description: string;
   /** Set for a provider that serves on credits alone, and takes no organization's own key. */
   creditsOnly?: true;
+  /** Set for a provider that is part of Toolbooth, and so has no address. */
+  fetchesItself?: true;
   /** Further settings of its own, by variable name. Adapters find their values in `context.settings`. */
   settings?: Record<string, { description: string; default: string }>;
   prices: PriceList;

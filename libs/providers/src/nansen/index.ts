@@ -38,6 +38,7 @@ async function circulatingSupply(http: ProviderHttp, { chain, address }: Token):
 
 const crypto = defineAdapter(financialData, {
   features: ['crypto', 'on-chain'],
+  example: { asset_type: 'crypto', symbol: 'ETH' },
   supports: ({ asset_type }) => asset_type === 'crypto',
   quote: (_args, { lookup }) => ({ priceNanoUsd: lookup }),
   async run({ symbol }, { http, prices, note }) {

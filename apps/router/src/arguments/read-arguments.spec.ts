@@ -1,0 +1,94 @@
+import { describe, expect, it } from '@jest/globals';
+import { builtInTools, inputJsonSchema, webExtract, webSearch } from '@toolbooth/catalog';
+import { ToolboothError } from '@toolbooth/contracts';
+import fc from 'fast-check';
+import { readArguments } from './read-arguments.js';
+
+const schemas = new Map(builtInTools.map((tool) => [tool, inputJsonSchema(tool)]));
+const read = (written, tool = webSearch) => readArguments(written, schemas.get(tool), tool.input);
+
+function refusalOf(written, tool = webSearch) {
+  try {
+    return read(written, tool);
+  } catch (error) {
+    return { code: error.code, param: error.details.param, message: error.message };
+  }
+}
+
+it.each([
+  [{ max_results: ' 3 ' }, { max_results: 3 }],
+  [{ include_content: 'False' }, { include_content: false }],
+  [{ include_content: 'true' }, { include_content: true }],
+  [{ include_domains: '["example.org"]' }, { include_domains: ['example.org'] }],
+  [{ include_domains: 'https://Example.org/' }, { include_domains: ['example.org'] }],
+  [{ include_domains: 'example.org, example.com' }, { include_domains: ['example.org', 'example.com'] }],
+  [{ category: 'Research Paper' }, { category: 'research_paper' }],
+  [{ max_results: null, category: '', include_domains: null, never_heard_of: null }, {}],
+  [{ query: 2027 }, { query: '2027' }],
+  [{ query: 'tide\0tables' }, { query: 'tidetables' }],
+  [{ query: 'tide \ud83c' }, { query: 'tide \ufffd' }],
+])('reads %j as %j', (written, clean) => {
+  expect(read({ query: 'tides', ...written })).toEqual(read({ query: 'tides', ...clean }));
+});
+
+it('reads all the arguments from a string, and a schema from a string', () => {
+  expect(read('{"query":"tides"}')).toEqual(read({ query: 'tides' }));
+  const schema = { type: 'object', properties: { price: { type: 'number', default: null } } };
+  expect(read({ url: 'example.com', schema: JSON.stringify(schema) }, webExtract).args.schema).toEqual(
+    schema,
+  );
+});
+
+it.each([
+  [{}, 'arguments.query', 'is required'],
+  [{ query: null }, 'arguments.query', 'is required'],
+  [{ query: 'q', max_results: 'three' }, 'arguments.max_results', 'number'],
+  [{ query: 'q', max_results: 21 }, 'arguments.max_results', '20'],
+  [{ query: 'q', category: 'recipes' }, 'arguments.category', 'news'],
+  [{ query: 'q', maxResults: 3 }, 'arguments.maxResults', 'Did you mean "max_results"?'],
+  [{ query: 'q', include_domain: ['a.org'] }, 'arguments.include_domain', 'Did you mean "include_domains"?'],
+  [['tides'], 'arguments', 'must be an object'],
+])('refuses %j, naming %s', (written, param, cause) => {
+  expect(refusalOf(written)).toEqual({
+    code: 'invalid_tool_arguments',
+    param,
+    message: expect.stringContaining(cause),
+  });
+});
+
+it('drops an unknown argument and says so', () => {
+  const { args, notes } = read(JSON.parse('{"query":"q","reasoning":"why","__proto__":{"max_results":1}}'));
+  expect(args).toEqual(read({ query: 'q' }).args);
+  expect(notes).toEqual([expect.stringContaining('reasoning')]);
+});
+
+describe.each(builtInTools.map((tool) => [tool.name, tool]))('%s', (_name, tool) => {
+  const { properties } = schemas.get(tool);
+
+  it('takes quoted values, and null for whatever is unset', () => {
+    const clean = {
+      ...Object.fromEntries(Object.entries(properties).map(([name, each]) => [name, each.default])),
+      ...tool.example,
+    };
+    const quoted = Object.entries(clean).map(([name, value]) => [
+      name,
+      typeof value === 'string' ? value : (JSON.stringify(value) ?? null),
+    ]);
+    expect(read(Object.fromEntries(quoted), tool)).toEqual(read(tool.example, tool));
+  });
+
+  it('either reads or refuses anything', () => {
+    const values = fc.oneof(fc.jsonValue(), fc.string({ unit: 'binary' }), fc.webUrl());
+    const changes = fc.dictionary(fc.constantFrom(...Object.keys(properties)), values, { maxKeys: 2 });
+    const property = fc.property(changes, (changed) => {
+      let args;
+      try {
+        args = read({ ...tool.example, ...changed }, tool).args;
+      } catch (error) {
+        return error instanceof ToolboothError && error.code === 'invalid_tool_arguments';
+      }
+      return Object.values(args).every((value) => typeof value !== 'string' || !value.includes('\0'));
+    });
+    fc.assert(property, { seed: 20270101, numRuns: 150 });
+  });
+});

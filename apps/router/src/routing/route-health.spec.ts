@@ -1,0 +1,41 @@
+import { expect, it } from '@jest/globals';
+import { ProviderFailure } from '@toolbooth/providers';
+import { RouteHealth } from './route-health.js';
+
+const [first, second] = ['first', 'second'].map((id) => ({
+  id,
+  offer: { adapter: { tool: { name: 'web_search' } } },
+}));
+
+function after(failures, kind) {
+  const health = new RouteHealth();
+  for (let count = 0; count < failures; count++) health.failed(first, new ProviderFailure(kind, ''), 0);
+  return { health, leaderAt: (now) => health.restingLast([first, second], now)[0] };
+}
+
+it('rests a route after three failures in a row', () => {
+  expect(after(2, 'provider_error').leaderAt(1)).toBe(first);
+  expect(after(3, 'provider_error').leaderAt(1)).toBe(second);
+});
+
+it.each(['target_missing', 'target_unreadable', 'request_refused', 'over_cap'])(
+  'never blames a route for %s',
+  (kind) => {
+    expect(after(10, kind).leaderAt(1)).toBe(first);
+  },
+);
+
+it('lets one call probe after the rest, and rests longer if it fails', () => {
+  const { health, leaderAt } = after(3, 'timeout');
+  expect(leaderAt(5000)).toBe(first);
+  health.began(first, 5000);
+  expect(leaderAt(5001)).toBe(second);
+
+  health.failed(first, new ProviderFailure('timeout', ''), 6000);
+  expect([leaderAt(15_999), leaderAt(16_000)]).toEqual([second, first]);
+
+  health.began(first, 16_000);
+  health.succeeded(first, 40);
+  expect(leaderAt(16_041)).toBe(first);
+  expect(health.latencyMsOf(first)).toBe(40);
+});
