@@ -1,7 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import { builtInTools, inputJsonSchema, webExtract, webSearch } from '@toolbooth/catalog';
 import { ToolboothError } from '@toolbooth/contracts';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { readArguments } from './read-arguments.js';
 
 const schemas = new Map(builtInTools.map((tool) => [tool, inputJsonSchema(tool)]));

@@ -1,7 +1,7 @@
 import { expect, it } from '@jest/globals';
 import * as catalog from '@toolbooth/catalog';
 import { usd } from '@toolbooth/contracts';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { capsOf, nextMove } from './next-move.js';
 import { newTrail } from './trail.js';
 

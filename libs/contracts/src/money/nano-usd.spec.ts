@@ -1,5 +1,5 @@
 import { expect, it } from '@jest/globals';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { formatUsd, parseUsd, usd } from './nano-usd.js';
 import { stringifyWithUsd, usdInput } from './usd-json.js';
 
