@@ -37,7 +37,8 @@ export class Calls {
         ? await admitHit(generation, hit, call.deadline)
         : await this.walker.walk(generation, await this.generations.routesOf(generation), call.deadline);
       // Stored before the charge, so that a charged call can always be replayed.
-      if (idempotency && obtained.outcome === 'answered') await this.store.put(replays, generationId, obtained.resultJson);
+      if (idempotency && obtained.outcome === 'answered')
+        await this.store.put(replays, generationId, obtained.resultJson);
     } catch (error) {
       await this.generations.release(generation, toFailure(error), call.deadline + SETTLEMENT_GRACE_MS);
       throw error;
@@ -45,7 +46,8 @@ export class Calls {
     if (obtained.outcome === 'repeat') return this.replay(obtained);
 
     const result = await this.charge(generation, obtained, call.deadline);
-    if (cacheId !== undefined && !result.cached && !generation.trail.hold?.lowered) await this.remember(cacheId, result);
+    if (cacheId !== undefined && !result.cached && generation.trail.loweredCapNanoUsd === null)
+      await this.remember(cacheId, result);
     return result;
   }
 
@@ -54,11 +56,23 @@ export class Calls {
     const settlement = generation.settlement({ status: 'completed', error: null, costNanoUsd, cachedFrom });
     const settled = await this.ledger.settle(settlement, deadline + SETTLEMENT_GRACE_MS);
     if (settled.outcome === 'expired') {
-      throw new ToolboothError('upstream_timeout', 'The call ended after its deadline, and was not charged. Try again.');
+      throw new ToolboothError(
+        'upstream_timeout',
+        'The call ended after its deadline, and was not charged. Try again.',
+      );
     }
     const { generationId, provider, servedBy, cached } = settlement;
     const { usage } = settled;
-    return { kind: 'result', generationId, provider: provider ?? '', servedBy, resultJson, usage, cached, replayed: false };
+    return {
+      kind: 'result',
+      generationId,
+      provider: provider ?? '',
+      servedBy,
+      resultJson,
+      usage,
+      cached,
+      replayed: false,
+    };
   }
 
   private async replay({ generationId, ending }: EarlierCall): Promise<ToolResult> {
@@ -66,20 +80,37 @@ export class Calls {
     if (ending.error) throw ToolboothError.from(ending.error);
     const resultJson = await this.store.get(replays, generationId);
     if (resultJson === undefined) {
-      throw new ToolboothError('idempotency_key_reused', 'The result under this Idempotency-Key has expired. Use a new key.');
+      throw new ToolboothError(
+        'idempotency_key_reused',
+        'The result under this Idempotency-Key has expired. Use a new key.',
+      );
     }
     const { provider, servedBy, usage, cached } = ending;
-    return { kind: 'result', generationId, provider: provider ?? '', servedBy, resultJson, usage, cached, replayed: true };
+    return {
+      kind: 'result',
+      generationId,
+      provider: provider ?? '',
+      servedBy,
+      resultJson,
+      usage,
+      cached,
+      replayed: true,
+    };
   }
 
-  private async lookUp(cacheId: string, preferences: CachePreferences | undefined): Promise<CachedResult | undefined> {
+  private async lookUp(
+    cacheId: string,
+    preferences: CachePreferences | undefined,
+  ): Promise<CachedResult | undefined> {
     const entry = await this.store.get(cache, cacheId);
     return entry && Date.now() - entry.storedAt < (preferences?.max_age ?? 0) * 1000 ? entry : undefined;
   }
 
   private async remember(cacheId: string, { resultJson, provider, servedBy }: ToolResult): Promise<void> {
     // The call is paid for, so a store that fails must not take its result away.
-    await this.store.put(cache, cacheId, { resultJson, provider, servedBy, storedAt: Date.now() }).catch(() => undefined);
+    await this.store
+      .put(cache, cacheId, { resultJson, provider, servedBy, storedAt: Date.now() })
+      .catch(() => undefined);
   }
 }
 
@@ -97,7 +128,11 @@ function cacheIdOf({ order, tool: { definition } }: Generation): string | undefi
   return `${order.spender.projectId}:${fingerprintOf(order)}`;
 }
 
-async function admitHit(generation: Generation, hit: CachedResult, deadline: number): Promise<Obtained | EarlierCall> {
+async function admitHit(
+  generation: Generation,
+  hit: CachedResult,
+  deadline: number,
+): Promise<Obtained | EarlierCall> {
   const earlier = await generation.hold({ mode: 'free' }, deadline + SETTLEMENT_GRACE_MS);
   return earlier ?? { outcome: 'answered', resultJson: hit.resultJson, costNanoUsd: 0n, cachedFrom: hit };
 }

@@ -90,20 +90,21 @@ export class Generation {
     });
     if (answer.outcome === 'repeat') return answer;
     const { capNanoUsd, lossBudgetSpent } = answer;
-    const lowered = funding.mode === 'credits' && capNanoUsd < funding.capNanoUsd;
-    this.trail.hold = { step, byok: funding.mode === 'byok', capNanoUsd, lowered, lossBudgetSpent };
+    if (funding.mode === 'credits' && funding.lowestCapNanoUsd < funding.capNanoUsd) {
+      this.trail.loweredCapNanoUsd = capNanoUsd < funding.capNanoUsd ? capNanoUsd : null;
+    }
+    this.trail.hold = { step, byok: funding.mode === 'byok', capNanoUsd, lossBudgetSpent };
     return undefined;
   }
 
   /** Keeps the hold as it is, until a later deadline. */
   async extendHold(deadline: number): Promise<void> {
     if (!this.trail.hold) return;
-    const { byok, capNanoUsd, lowered } = this.trail.hold;
+    const { byok, capNanoUsd } = this.trail.hold;
     await this.hold(
       byok ? { mode: 'byok', capNanoUsd } : { mode: 'credits', capNanoUsd, lowestCapNanoUsd: capNanoUsd },
       deadline,
     );
-    this.trail.hold.lowered = lowered;
   }
 
   recordEnd(
@@ -137,12 +138,11 @@ export class Generation {
       retryAfterMs: details.retryAfterMs,
     });
 
-    const hold = trail.hold;
-    if (kind === 'over_cap' && hold?.lowered && trail.neededByRoute[route.id] === undefined) {
+    const lowered = trail.loweredCapNanoUsd;
+    if (kind === 'over_cap' && !byok && lowered !== null && trail.neededByRoute[route.id] === undefined) {
       // It might fit the full cap. Asking for more either lets it try once again, or yields the right 402.
       const said = details.neededNanoUsd ?? 0n;
-      trail.neededByRoute[route.id] =
-        said > hold.capNanoUsd ? said : (this.caps.capNanoUsd ?? route.priceNanoUsd);
+      trail.neededByRoute[route.id] = said > lowered ? said : (this.caps.capNanoUsd ?? route.priceNanoUsd);
     } else {
       trail.spent.push(route.id);
     }

@@ -20,6 +20,7 @@ function route(id, priceNanoUsd, more = {}) {
 const searchCaps = { capNanoUsd: usd('0.05'), lowestNanoUsd: usd('0.005'), mayBeLowered: true };
 const holding = (cap, more = {}) => ({
   ...newTrail(),
+  loweredCapNanoUsd: usd(cap),
   hold: { step: 1, byok: false, capNanoUsd: usd(cap), ...more },
 });
 
@@ -79,6 +80,7 @@ it('always ends, tries each route at most once, and never tries one beyond its h
         trail.hold = { byok: true, capNanoUsd: move.funding.capNanoUsd };
       } else if (move.funding.lowestCapNanoUsd <= balance) {
         trail.hold = { byok: false, capNanoUsd: balance < usd('0.05') ? balance : usd('0.05') };
+        trail.loweredCapNanoUsd = balance < usd('0.05') ? balance : null;
       } else {
         trail.spent.push(...move.routes.map(({ id }) => id));
       }

@@ -31,7 +31,7 @@ export function capsOf({ cap }: ToolDefinition, args: unknown): Caps {
  * or is refused with the least that the call needs.
  */
 export function nextMove(routes: Route[], caps: Caps, trail: Trail): Move {
-  const { hold } = trail;
+  const { hold, loweredCapNanoUsd: lowered } = trail;
   const neededBy = (route: Route): NanoUsd => trail.neededByRoute[route.id] ?? route.leastNanoUsd;
   const open = routes.filter((route) => {
     if (trail.spent.includes(route.id) || trail.barredProviders.includes(route.offer.provider.id))
@@ -40,8 +40,7 @@ export function nextMove(routes: Route[], caps: Caps, trail: Trail): Move {
     return route.byok || caps.capNanoUsd === undefined || neededBy(route) <= caps.capNanoUsd;
   });
 
-  const route =
-    open.find((each) => each.byok || hold?.byok !== false || neededBy(each) <= hold.capNanoUsd) ?? open[0];
+  const route = open.find((each) => each.byok || lowered === null || neededBy(each) <= lowered) ?? open[0];
   if (!route) return { kind: 'give up' };
   const isLast = open.length === 1;
   if (route.byok && hold?.byok) {

@@ -5,7 +5,7 @@ export interface Hold {
   step: number;
   byok: boolean;
   capNanoUsd: NanoUsd;
-  lowered: boolean;
+
   lossBudgetSpent: boolean;
 }
 
@@ -20,6 +20,8 @@ export interface Trouble {
 /** How far a call has come along its routes. It is plain data, so that a job can carry it between steps. */
 export interface Trail {
   hold: Hold | null;
+  /** Set while a balance or limit keeps the cap on credits below the tool's. */
+  loweredCapNanoUsd: NanoUsd | null;
   /** The ids of routes that were tried, or that no hold could be had for. */
   spent: string[];
   /** Providers that may be running this job already, so that no other key of theirs may start it. */
@@ -36,6 +38,7 @@ export interface Trail {
 export function newTrail(): Trail {
   return {
     hold: null,
+    loweredCapNanoUsd: null,
     spent: [],
     barredProviders: [],
     neededByRoute: {},
