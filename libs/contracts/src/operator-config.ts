@@ -1,7 +1,12 @@
 import { z } from 'zod';
 import { usdInput } from './money/usd-json.js';
 
-const percent = z.coerce.number().min(0).max(100);
+/** A percentage as a person writes it: `2`, `"2.5"` or `2%`. */
+export const percentInput = z.preprocess(
+  (written) =>
+    typeof written === 'string' && /^\d+(\.\d+)? ?%?$/.test(written) ? parseFloat(written) : written,
+  z.number('must be a percentage, such as 2.5').min(0).max(100),
+);
 
 const plan = z.strictObject({
   tools: z.boolean().optional(),
@@ -25,7 +30,7 @@ export const operatorConfig = z.strictObject({
   /** By tool: the providers to try first. */
   provider_order: z.record(z.string(), z.array(z.string())).default({}),
   fees: z
-    .strictObject({ credits_percent: percent.default(2), byok_percent: percent.default(4) })
+    .strictObject({ credits_percent: percentInput.default(2), byok_percent: percentInput.default(4) })
     .prefault({}),
   plans: z.record(z.string(), plan).default({}),
 });

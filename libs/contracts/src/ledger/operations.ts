@@ -48,14 +48,8 @@ export interface GrantedHold {
   outcome: 'held';
   /** The most that the call may cost: the cap asked for, or a lowered one. */
   capNanoUsd: NanoUsd;
-  /** Set when the cap was lowered: the 402 that a call which cannot fit it should end with. */
-  loweredBy?: Shortfall;
   /** The organization's losses today are past its budget, so the operator's paid keys are closed to it. */
   lossBudgetSpent: boolean;
-}
-
-export interface Shortfall {
-  code: 'insufficient_credits' | 'key_limit_exceeded' | 'project_limit_reached' | 'budget_reached';
 }
 
 /** The idempotency key belongs to an earlier call with the same fingerprint. Nothing was held. */
@@ -66,7 +60,10 @@ export interface EarlierCall {
   ending: Ending | null;
 }
 
-/** Refuses with a 402 or 429 code, or with `idempotency_key_reused`. */
+/**
+ * Refuses with a 402 or 429 code, with `idempotency_key_reused`, or with `conflict` for a later step of a
+ * generation that has ended. A hold for over ten minutes is a job's, and does not count as a call in flight.
+ */
 export const placeHold = defineOperation<HoldRequest, GrantedHold | EarlierCall>('billing.ledger.hold');
 
 export interface Attempt {
@@ -88,7 +85,7 @@ export interface Settlement {
   /** The platform id on credits, else the provider of the own key. Null if no route was tried. */
   provider: string | null;
   servedBy: string | null;
-  /** What the caller pays for, before fees. `billing` cuts it to the hold's cap. Zero releases the hold. */
+  /** What the caller pays for, before fees. On credits it is cut to the hold's cap. Zero releases the hold. */
   costNanoUsd: NanoUsd;
   /** What providers billed the operator for all attempts. Whatever exceeds the cost is a loss. */
   operatorCostNanoUsd: NanoUsd;

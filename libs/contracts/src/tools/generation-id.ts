@@ -1,5 +1,5 @@
 import { randomFillSync } from 'node:crypto';
-import { decodeTime, ulid } from 'ulid';
+import { decodeTime, encodeTime, ulid } from 'ulid';
 
 const PREFIX = 'gen-';
 const GENERATION_ID = /^gen-[0-7][0-9A-HJKMNP-TV-Z]{25}$/;
@@ -27,4 +27,9 @@ export function isGenerationId(text: string): boolean {
 /** When the call began, in epoch milliseconds. */
 export function generationTime(id: string): number {
   return decodeTime(id.slice(PREFIX.length));
+}
+
+/** Sorts before the id of every call that began at this time or later, and after all others. */
+export function generationIdFloor(atMs: number): string {
+  return PREFIX + encodeTime(atMs, 10);
 }

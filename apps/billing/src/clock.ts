@@ -1,0 +1,9 @@
+import { Injectable } from '@nestjs/common';
+
+/** The only source of time for money, so that tests can cross days and months. */
+@Injectable()
+export class Clock {
+  now(): number {
+    return Date.now();
+  }
+}

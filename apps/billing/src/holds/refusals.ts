@@ -1,0 +1,78 @@
+import { type ErrorCode, type Failure, formatUsd, type NanoUsd } from '@toolbooth/contracts';
+import { type Limit, remainingOf, resetsMsOf } from '../limits/limits.js';
+
+function needs(hold: NanoUsd): string {
+  return hold === 0n ? 'This call needs a balance above $0' : `This call needs at least $${formatUsd(hold)}`;
+}
+
+export function shortOfCredits(hold: NanoUsd, available: NanoUsd): Failure {
+  return {
+    code: 'insufficient_credits',
+    message: `${needs(hold)}, and $${formatUsd(available)} of your credits is available. Add credits and try again.`,
+  };
+}
+
+export function shortOfByokFee(hold: NanoUsd, available: NanoUsd): Failure {
+  return {
+    code: 'byok_fee_requires_credits',
+    message: `${needs(hold)} for the fee above this month’s allowance on your own keys, and $${formatUsd(available)} of your credits is available. Add credits and try again.`,
+  };
+}
+
+function codeOfLimit({ owner }: Limit): ErrorCode {
+  if (!('kind' in owner)) return 'budget_reached';
+  return owner.kind === 'project' ? 'project_limit_reached' : 'key_limit_exceeded';
+}
+
+export function shortOfLimit(hold: NanoUsd, limit: Limit): Failure {
+  const { owner, amountNanoUsd } = limit;
+  const [name, remedy] =
+    'kind' in owner
+      ? [`this ${owner.kind}’s limit`, 'Raise the limit']
+      : ['your organization’s monthly budget', 'Ask the operator to raise it'];
+  const resetsMs = resetsMsOf(limit);
+  const orWait = resetsMs === null ? '' : `, or wait until it resets at ${new Date(resetsMs).toISOString()}`;
+  return {
+    code: codeOfLimit(limit),
+    message: `${needs(hold)}, and $${formatUsd(remainingOf(limit))} is left of ${name} of $${formatUsd(amountNanoUsd)}. ${remedy}${orWait}.`,
+  };
+}
+
+export function notInPlan(plan: string, feature: 'tools' | 'own keys'): Failure {
+  return {
+    code: feature === 'tools' ? 'plan_feature_unavailable' : 'byok_requires_paid_plan',
+    message: `The ${plan} plan does not include ${feature}. Add credits, or ask the operator for another plan.`,
+  };
+}
+
+export function overRate(perMinute: number, retryAfterMs: number): Failure {
+  return {
+    code: 'rate_limit_exceeded',
+    message: `The limit is ${perMinute} requests a minute. Try again in ${Math.ceil(retryAfterMs / 1000)} s.`,
+    retryAfterMs,
+  };
+}
+
+export function overCallsInFlight(most: number): Failure {
+  return {
+    code: 'rate_limit_exceeded',
+    message: `Your organization may have ${most} calls in progress at once. Try again when some have ended.`,
+    retryAfterMs: 1000,
+  };
+}
+
+export const keyReused: Failure = {
+  code: 'idempotency_key_reused',
+  message: 'This idempotency key was used for a different request. Send a new key with a new request.',
+};
+
+export const alreadyEnded: Failure = {
+  code: 'conflict',
+  message: 'This call has already ended. Start a new one.',
+};
+
+export const arrivedTooLate: Failure = {
+  code: 'tools_unavailable',
+  message: 'The call ran out of time before it could start. Nothing was charged. Try again.',
+  retryAfterMs: 1000,
+};

@@ -1,0 +1,23 @@
+import { type Page, ToolboothError } from '@toolbooth/contracts';
+
+/** Makes a page from a query that asked for one row more than `limit`. */
+export function pageOf<Row, Item>(
+  rows: Row[],
+  limit: number,
+  cursorOf: (row: Row) => string,
+  toItem: (row: Row) => Item,
+): Page<Item> {
+  const last = rows.length > limit ? rows[limit - 1] : undefined;
+  return { items: rows.slice(0, limit).map(toItem), nextCursor: last === undefined ? null : cursorOf(last) };
+}
+
+export function badCursor(): ToolboothError {
+  const message = '`cursor` must be the `next_cursor` of an earlier page. Leave it out to start again.';
+  return new ToolboothError('invalid_request', message, { param: 'cursor' });
+}
+
+export function numberIn(cursor: string | undefined): number | undefined {
+  if (cursor === undefined) return undefined;
+  if (!/^\d{1,15}$/.test(cursor)) throw badCursor();
+  return Number(cursor);
+}
