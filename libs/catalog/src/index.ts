@@ -7,7 +7,7 @@ export type { CitationDraft } from './results/citation.js';
 export type { CompanyDraft } from './results/company.js';
 export type { PersonDraft } from './results/person.js';
 export type { SearchHitDraft } from './results/search-hit.js';
-export { cut, oneLine } from './text/cut.js';
+export { cut, MAX_SNIPPET_CHARS, oneLine } from './text/cut.js';
 export * from './tools/browser-task.js';
 export * from './tools/company-enrich.js';
 export * from './tools/company-jobs.js';

@@ -1,8 +1,10 @@
 import { brave } from './brave/index.js';
 import { coinmarketcap } from './coinmarketcap/index.js';
 import type { Provider } from './core/provider.js';
+import { exa } from './exa/index.js';
 import { falAi } from './fal-ai/index.js';
 import { finnhub } from './finnhub/index.js';
+import { firecrawl } from './firecrawl/index.js';
 import { googleImagen } from './google-imagen/index.js';
 import { googleTranslate } from './google-translate/index.js';
 import { jina } from './jina/index.js';
@@ -11,11 +13,15 @@ import { newsapi } from './newsapi/index.js';
 import { searxng } from './searxng/index.js';
 import { serpapi } from './serpapi/index.js';
 import { serper } from './serper/index.js';
+import { tavily } from './tavily/index.js';
 import { youtubeTranscript } from './youtube-transcript/index.js';
 
 /** Every provider, in default order. */
 export const providers: Provider[] = [
   // Web providers
+  tavily,
+  exa,
+  firecrawl,
 
   // Providers of one tool each
   serper,

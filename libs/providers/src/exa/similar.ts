@@ -1,0 +1,99 @@
+import { type ArgsOf, companySimilar, findSimilar } from '@toolbooth/catalog';
+import type { NanoUsd } from '@toolbooth/contracts';
+import type { AttemptContext } from '../core/adapter.js';
+import { ProviderFailure } from '../core/provider-failure.js';
+import { afterSpending, onStatus } from '../shared/web-answers.js';
+import { quoteSized, type Sized, sizeWithinCap } from '../shared/within-cap.js';
+import { toCompany } from './entities.js';
+import { defineAdapter, type prices, searchPrice } from './prices.js';
+import {
+  contentsReply,
+  highlights,
+  MAX_URL_CHARS,
+  openingBody,
+  reportedCost,
+  type SearchReply,
+  searchReply,
+  toHits,
+  toLikenessQuery,
+} from './wire.js';
+
+type Prices = typeof prices;
+
+interface Likeness {
+  url: string;
+  /** Sent on either way of asking. */
+  options: object;
+  forFindSimilar?: object;
+  forSearch?: object;
+}
+
+/** Exa has deprecated `/findSimilar`. Once it is gone, the page's opening text serves as a query. */
+async function findLike(
+  { url, options, forFindSimilar, forSearch }: Likeness,
+  { http, prices }: AttemptContext<Prices>,
+): Promise<{ reply: SearchReply; costNanoUsd: NanoUsd }> {
+  const costOf = (reply: SearchReply): NanoUsd =>
+    reportedCost(reply) ?? searchPrice(reply.results.length, prices);
+  const similar = await http
+    .post('/findSimilar', { json: { url, ...options, ...forFindSimilar }, reply: searchReply })
+    .catch(onStatus(404, 410));
+  if (!(similar instanceof ProviderFailure)) return { reply: similar, costNanoUsd: costOf(similar) };
+
+  const opening = await http.post('/contents', { json: openingBody(url), reply: contentsReply });
+  const readCost = reportedCost(opening) ?? prices.page * BigInt(opening.results.length);
+  const reply = await http
+    .post('/search', {
+      json: { query: toLikenessQuery(opening, readCost), ...options, ...forSearch },
+      reply: searchReply,
+    })
+    .catch(afterSpending(readCost));
+  return { reply, costNanoUsd: readCost + costOf(reply) };
+}
+
+/** Priced for the way that also reads the page. */
+function sizeOf(wanted: number, spare: number, prices: Prices): Sized {
+  return {
+    wanted,
+    unit: 'results',
+    priceOf: (results) => prices.page + searchPrice(results + spare, prices),
+  };
+}
+
+export function likenessOf(
+  { url, include_domains, exclude_domains }: ArgsOf<typeof findSimilar>,
+  numResults: number,
+): Likeness {
+  const host = new URL(url).hostname.replace(/^www\./, '');
+  return {
+    url,
+    options: { numResults, includeDomains: include_domains, contents: { highlights } },
+    // A caller who names domains may well mean the page's own.
+    forFindSimilar: { excludeDomains: exclude_domains, excludeSourceDomain: !include_domains },
+    forSearch: { excludeDomains: include_domains ? exclude_domains : [host, ...(exclude_domains ?? [])] },
+  };
+}
+
+export const similarPages = defineAdapter(findSimilar, {
+  supports: ({ url }) => url.length <= MAX_URL_CHARS,
+  quote: ({ max_results }, prices) => quoteSized(sizeOf(max_results, 0, prices)),
+  async run(args, context) {
+    const numResults = sizeWithinCap(sizeOf(args.max_results, 0, context.prices), context);
+    const { reply, costNanoUsd } = await findLike(likenessOf(args, numResults), context);
+    return {
+      draft: { results: toHits(reply, context.note).filter(({ url }) => url !== args.url) },
+      costNanoUsd,
+    };
+  },
+});
+
+export const similarCompanies = defineAdapter(companySimilar, {
+  quote: ({ max_results }, prices) => quoteSized(sizeOf(max_results, 1, prices)),
+  async run({ domain, max_results }, context) {
+    // One result is likely to be the company itself.
+    const numResults = sizeWithinCap(sizeOf(max_results, 1, context.prices), context) + 1;
+    const likeness = { url: `https://${domain}`, options: { numResults, category: 'company' } };
+    const { reply, costNanoUsd } = await findLike(likeness, context);
+    return { draft: { companies: reply.results.map(toCompany) }, costNanoUsd };
+  },
+});

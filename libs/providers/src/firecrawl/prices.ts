@@ -1,0 +1,15 @@
+import { type NanoUsd, usd } from '@toolbooth/contracts';
+import { adaptersPricedBy } from '../core/adapter.js';
+
+/** The entry plan, paid monthly. A credit is cheaper on larger plans. */
+export const prices = { credit: usd('0.0038') };
+
+export function priceOf(credits: number, { credit }: typeof prices): NanoUsd {
+  return credit * BigInt(credits);
+}
+
+export function creditsIn(amount: NanoUsd, { credit }: typeof prices): number {
+  return credit === 0n ? Infinity : Number(amount / credit);
+}
+
+export const { defineAdapter, defineJobAdapter } = adaptersPricedBy<typeof prices>();

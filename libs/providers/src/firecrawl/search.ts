@@ -1,0 +1,85 @@
+import { webSearch } from '@toolbooth/catalog';
+import { noteUnreadPages } from '../shared/web-answers.js';
+import {
+  type SearchArgs,
+  searchesOnly,
+  shortenQuery,
+  timeoutMs,
+  wantedDomains,
+} from '../shared/web-requests.js';
+import { quoteSized, type Sized, sizeWithinCap } from '../shared/within-cap.js';
+import { creditsFor, pdfPagesFor } from './pages.js';
+import { creditsIn, defineAdapter, priceOf, type prices } from './prices.js';
+import { loadedCleanly, searchReply } from './wire.js';
+
+const MAX_QUERY_CHARS = 500;
+
+const SCOPES: Partial<Record<string, object>> = {
+  news: { sources: [{ type: 'news' }] },
+  research_paper: { categories: [{ type: 'research' }] },
+  pdf: { categories: [{ type: 'pdf' }] },
+};
+
+function searchCredits(results: number): number {
+  return 2 * Math.ceil(results / 10);
+}
+
+function sizeOf({ max_results, include_content }: SearchArgs, list: typeof prices): Sized {
+  // Any result may be a PDF, whose first page can take two credits.
+  const perResult = include_content ? 2 : 0;
+  return {
+    wanted: max_results,
+    unit: 'results',
+    priceOf: (results) => priceOf(searchCredits(results) + perResult * results, list),
+  };
+}
+
+export const search = defineAdapter(webSearch, {
+  features: ['news', 'research_paper', 'github', 'pdf', 'page content'],
+  supports: searchesOnly('news', 'research_paper', 'github', 'pdf'),
+  quote: (args, list) => quoteSized(sizeOf(args, list)),
+  async run(args, context) {
+    const { http, prices, capNanoUsd, deadline, note } = context;
+    const limit = sizeWithinCap(sizeOf(args, prices), context);
+    const maxPages = pdfPagesFor(Math.floor((creditsIn(capNanoUsd, prices) - searchCredits(limit)) / limit));
+    const isNews = args.category === 'news';
+    const includeDomains = wantedDomains(args);
+    const { data, creditsUsed } = await http.post('/v2/search', {
+      json: {
+        query: shortenQuery(args.query, MAX_QUERY_CHARS, note),
+        limit,
+        ...SCOPES[args.category ?? ''],
+        ...(includeDomains ? { includeDomains } : { excludeDomains: args.exclude_domains }),
+        tbs: args.time_range && !isNews ? `qdr:${args.time_range.charAt(0)}` : undefined,
+        highlights: false,
+        scrapeOptions: args.include_content
+          ? { formats: ['markdown'], parsers: [{ type: 'pdf', maxPages }] }
+          : undefined,
+        timeout: timeoutMs(deadline, 1000, 60_000),
+      },
+      reply: searchReply,
+    });
+    if (isNews && args.time_range) note('time_range does not apply to news on this provider.');
+
+    const hits = (isNews ? data.news : data.web) ?? [];
+    const results = hits.map((hit) => ({
+      url: hit.url,
+      title: hit.title,
+      snippet: hit.description ?? hit.snippet,
+      content: loadedCleanly(hit) ? hit.markdown : null,
+      published_at: hit.date,
+    }));
+    if (args.include_content) noteUnreadPages(results, note);
+    if (hits.some(({ metadata }) => (metadata?.numPages ?? 0) >= maxPages))
+      note(`PDFs were read up to page ${maxPages}, to keep within the call's cap.`);
+
+    const forSearch = searchCredits(hits.length);
+    const forPages = hits.reduce((sum, hit) => sum + (hit.markdown ? creditsFor(hit.url ?? '', hit) : 0), 0);
+    // A figure that is no more than the search itself has left the page reads out.
+    const reported = creditsUsed ?? forSearch;
+    return {
+      draft: { results },
+      costNanoUsd: priceOf(reported > forSearch ? reported : reported + forPages, prices),
+    };
+  },
+});

@@ -1,0 +1,32 @@
+import { formatUsd, type NanoUsd } from '@toolbooth/contracts';
+import type { AttemptContext, Quote } from '../core/adapter.js';
+
+/** A request that is priced by how many results, links or pages it asks for. */
+export interface Sized {
+  wanted: number;
+  unit: 'results' | 'links' | 'pages';
+  priceOf: (count: number) => NanoUsd;
+}
+
+export function quoteSized({ wanted, priceOf }: Sized): Quote {
+  return { priceNanoUsd: priceOf(wanted), leastNanoUsd: priceOf(1) };
+}
+
+/** The most that the cap pays for. The caller is told if that is fewer than they wanted. */
+export function sizeWithinCap(
+  { wanted, unit, priceOf }: Sized,
+  { capNanoUsd, note }: Pick<AttemptContext, 'capNanoUsd' | 'note'>,
+): number {
+  if (priceOf(wanted) <= capNanoUsd) return wanted;
+  let count = 1;
+  while (count < wanted && priceOf(count + 1) <= capNanoUsd) count += 1;
+  note(
+    `Asked for ${count} of the ${wanted} ${unit}, to keep within the call's cap of $${formatUsd(capNanoUsd)}.`,
+  );
+  return count;
+}
+
+/** For prices that include the first ten results. */
+export function pastTen(results: number): bigint {
+  return BigInt(Math.max(results - 10, 0));
+}

@@ -1,0 +1,18 @@
+import { type NanoUsd, usd } from '@toolbooth/contracts';
+import { adaptersPricedBy } from '../core/adapter.js';
+
+/** Pay as you go. A search takes one credit. */
+export const prices = { credit: usd('0.008') };
+
+const TENTHS_OF_A_CREDIT = { mapped: 1n, read: 2n, crawled: 3n };
+
+/** Tavily counts whole credits across calls, so what it reports for pages is not this call's cost. */
+export function pagesPrice(
+  work: keyof typeof TENTHS_OF_A_CREDIT,
+  pages: number,
+  { credit }: typeof prices,
+): NanoUsd {
+  return (credit * TENTHS_OF_A_CREDIT[work] * BigInt(pages)) / 10n;
+}
+
+export const { defineAdapter, defineJobAdapter } = adaptersPricedBy<typeof prices>();
