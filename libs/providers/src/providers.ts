@@ -1,6 +1,7 @@
 import { brave } from './brave/index.js';
 import { coinmarketcap } from './coinmarketcap/index.js';
 import type { Provider } from './core/provider.js';
+import { direct } from './direct/index.js';
 import { exa } from './exa/index.js';
 import { falAi } from './fal-ai/index.js';
 import { finnhub } from './finnhub/index.js';
@@ -41,6 +42,7 @@ export const providers: Provider[] = [
   // The relay to many others
 
   // Built in
+  direct,
 ];
 
 /** The tools whose best providers differ from that order. Any provider not named here follows. */

@@ -1,0 +1,23 @@
+import { webScrape } from '@toolbooth/catalog';
+import { ProviderFailure } from '../core/provider-failure.js';
+import { defineAdapter } from './prices.js';
+import { visit } from './visit.js';
+
+export const directScrape = defineAdapter(webScrape, {
+  features: ['markdown', 'pdf'],
+  quote: (_args, prices) => ({ priceNanoUsd: prices.page }),
+  async run({ url, only_main_content }, context) {
+    const page = await visit(new URL(url), { content: only_main_content ? 'main' : 'whole' }, context);
+    if (!page.content.trim()) {
+      throw new ProviderFailure(
+        'target_unreadable',
+        'The page has no text. It may be a scan, or need JavaScript.',
+      );
+    }
+    const { title, description, language, content, format, status } = page;
+    return {
+      draft: { url: page.url.href, title, description, language, content, format, status_code: status },
+      costNanoUsd: context.prices.page,
+    };
+  },
+});

@@ -1,0 +1,166 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type ArgsOf, type CrawledPageDraft, cut, matchesPath, type webCrawl } from '@toolbooth/catalog';
+import type { AttemptContext } from '../../core/adapter.js';
+import { ProviderFailure } from '../../core/provider-failure.js';
+import type { Link } from '../reading/page.js';
+import { skipFailure, visit, type VisitContext, type VisitedPage } from '../visit.js';
+import { Site } from './site.js';
+import { MAX_SITEMAP_URLS, sitemapUrls } from './sitemaps.js';
+
+const PAGES_AT_ONCE = 4;
+const MAX_KNOWN_URLS = 20_000;
+const MAX_REDIRECTS = 5;
+const MAX_WAIT_MS = 30_000;
+const USUAL_RETRY_MS = 1000;
+const WANTED = { content: 'main', links: true } as const;
+
+/** Reads a site breadth first, a level at a time, so that each page is met at its least depth. */
+export class Crawler {
+  /** What has been read so far, also after `run` has failed. */
+  readonly pages: CrawledPageDraft[] = [];
+
+  private readonly known = new Set<string>();
+  private readonly context: VisitContext;
+  private readonly note: AttemptContext['note'];
+  /** Ends a crawl of a site whose links are nearly all broken. */
+  private visitsLeft: number;
+  private failures = 0;
+
+  constructor(
+    private readonly args: ArgsOf<typeof webCrawl>,
+    { egress, signal, deadline, note }: AttemptContext,
+  ) {
+    // It stops a little early, so that what it has read is delivered and not timed out.
+    this.context = { egress, signal, deadline: deadline - Math.min(5000, (deadline - Date.now()) / 5) };
+    this.note = note;
+    this.visitsLeft = 3 * args.max_pages + 50;
+  }
+
+  async run(): Promise<void> {
+    const entrance = await Site.enter(new URL(this.args.url), this.context);
+    const first = await visit(entrance.start, WANTED, this.context);
+    const site = await entrance.landedOn(first.url, this.context);
+    for (const url of [this.args.url, first.url.href]) this.known.add(site.ownUrl(url) ?? url);
+    // The start page is read for its links even if its path is not one that was asked for.
+    if (this.isWanted(first.url.href)) this.keep(first);
+
+    await this.follow(site, first.links);
+    // A page that only a sitemap names is at no depth, so a limit on depth leaves it out.
+    if (this.args.max_depth === undefined && this.hasRoom()) {
+      const listed = await sitemapUrls(site, MAX_SITEMAP_URLS, this.context);
+      await this.follow(
+        site,
+        listed.map((url) => ({ url })),
+      );
+    }
+
+    if (this.failures > 0)
+      this.note(`${this.failures} of the site's URLs could not be read, and were not charged.`);
+    if (this.isOutOfTime()) this.note(`The crawl ran out of time after ${this.pages.length} pages.`);
+  }
+
+  private async follow(site: Site, links: Link[]): Promise<void> {
+    let level = await this.admit(site, links);
+    for (
+      let depth = 1;
+      depth <= (this.args.max_depth ?? Infinity) && level.length > 0 && this.hasRoom();
+      depth += 1
+    ) {
+      level = await this.readLevel(site, site.sectionFirst(level));
+    }
+  }
+
+  /** Gives the next level. Pages are kept in the order of their links, whichever answers first. */
+  private async readLevel(site: Site, level: Link[]): Promise<Link[]> {
+    const next: Link[] = [];
+    const visits: Promise<VisitedPage | undefined>[] = [];
+    const waiting = level.values();
+    const atOnce = site.delaySeconds > 0 ? 1 : PAGES_AT_ONCE;
+    for (;;) {
+      while (visits.length < atOnce && this.hasRoom(visits.length)) {
+        const link = waiting.next().value;
+        if (!link) break;
+        const visiting = this.read(site, link.url);
+        // It is awaited in its turn, and must not count as unhandled before that.
+        visiting.catch(() => undefined);
+        visits.push(visiting);
+      }
+      if (visits.length === 0) return next;
+      const page = await visits.shift();
+      if (page) this.keep(page);
+      if (page && this.hasRoom()) next.push(...(await this.admit(site, page.links)));
+    }
+  }
+
+  /** A redirect is admitted like any link, so it cannot lead off the site, past robots.txt or to a page twice. */
+  private async read(site: Site, url: string, redirects = 0): Promise<VisitedPage | undefined> {
+    this.visitsLeft -= 1;
+    const elsewhere: Link[] = [];
+    const mayFollow = ({ href }: URL): boolean => {
+      if (site.ownUrl(href) !== url) elsewhere.push({ url: href });
+      return elsewhere.length === 0;
+    };
+    const visitAfter = async (waitMs: number): Promise<VisitedPage> => {
+      await this.wait(waitMs);
+      return visit(new URL(url), { ...WANTED, mayFollow }, this.context);
+    };
+    const page = await visitAfter(site.delaySeconds * 1000)
+      .catch((error: unknown) => visitAfter(retryDelayMs(error)))
+      .catch(skipFailure);
+
+    if (elsewhere.length === 0) {
+      if (!page) this.failures += 1;
+      return page;
+    }
+    const [target] = redirects < MAX_REDIRECTS ? await this.admit(site, elsewhere) : [];
+    return target && this.read(site, target.url, redirects + 1);
+  }
+
+  /** The links that are new, asked for and open to robots. */
+  private async admit(site: Site, links: Link[]): Promise<Link[]> {
+    const fresh = site
+      .ownLinks(links)
+      .filter(({ url }) => !this.known.has(url) && this.isWanted(url))
+      .slice(0, Math.max(0, MAX_KNOWN_URLS - this.known.size));
+    for (const { url } of fresh) this.known.add(url);
+    return (await site.allowed(fresh, this.context).catch(skipFailure)) ?? [];
+  }
+
+  private keep({ url, title, content }: VisitedPage): void {
+    if (!content.trim()) return;
+    const maxChars = this.args.max_chars_per_page;
+    // A slice would keep the whole of a long page in memory, and a copy does not.
+    const kept = structuredClone(cut(content, maxChars));
+    this.pages.push({ url: url.href, title, content: kept, truncated: content.length > maxChars });
+  }
+
+  private isWanted(url: string): boolean {
+    const { include_paths, exclude_paths } = this.args;
+    if (!include_paths && !exclude_paths) return true;
+    const { pathname } = new URL(url);
+    const matches = (pattern: string): boolean => matchesPath(pattern, pathname);
+    return (include_paths?.some(matches) ?? true) && !exclude_paths?.some(matches);
+  }
+
+  private hasRoom(pagesUnderWay = 0): boolean {
+    const isStopped = this.context.signal?.aborted === true || this.isOutOfTime() || this.visitsLeft <= 0;
+    return !isStopped && this.pages.length + pagesUnderWay < this.args.max_pages;
+  }
+
+  private isOutOfTime(): boolean {
+    return Date.now() >= this.context.deadline;
+  }
+
+  private async wait(ms: number): Promise<void> {
+    const { deadline, signal } = this.context;
+    if (ms > 0)
+      await sleep(Math.max(0, Math.min(ms, MAX_WAIT_MS, deadline - Date.now())), undefined, { signal });
+  }
+}
+
+/** A site that asks for a pause gets one. Any other failure is final, and is thrown again. */
+function retryDelayMs(error: unknown): number {
+  const { httpStatus, retryAfterMs } = error instanceof ProviderFailure ? error.details : {};
+  if (httpStatus !== 429 && httpStatus !== 503) throw error;
+  return retryAfterMs ?? USUAL_RETRY_MS;
+}

@@ -1,0 +1,78 @@
+import { EgressError, type FetchedPage, type PageRequest } from '@toolbooth/egress';
+import type { AttemptContext } from '../core/adapter.js';
+import { ProviderFailure } from '../core/provider-failure.js';
+import { ProviderResponse } from '../core/provider-http.js';
+import type { Page, Wanted } from './reading/page.js';
+import { inWorker } from './reading/pool.js';
+
+export const ROBOT_NAME = 'Toolbooth';
+
+const MAX_PAGE_BYTES = 20 * 1024 * 1024;
+const MAX_DOWNLOAD_MS = 30_000;
+const MAX_REFRESHES = 3;
+
+const HEADERS = {
+  'user-agent': `Mozilla/5.0 (compatible; ${ROBOT_NAME})`,
+  accept: 'text/html,application/xhtml+xml,application/pdf;q=0.9,*/*;q=0.8',
+};
+
+export type VisitContext = Pick<AttemptContext, 'egress' | 'deadline' | 'signal'>;
+export type VisitedPage = Page & { url: URL; status: number };
+
+type DownloadOptions = Partial<Pick<PageRequest, 'maxBytes' | 'mayFollow'>>;
+
+/** Fetches and reads one page, going on where it only forwards with a `<meta>` refresh. */
+export async function visit(
+  start: URL,
+  { mayFollow, ...wanted }: Wanted & Pick<PageRequest, 'mayFollow'>,
+  context: VisitContext,
+): Promise<VisitedPage> {
+  let next = start;
+  for (let refreshes = 0; ; refreshes += 1) {
+    const { url, status, headers, body } = await download(next, context, { mayFollow });
+    const contentType = [headers['content-type']].flat().at(-1) ?? '';
+    const page = await inWorker('readPage', { url: url.href, contentType, bytes: body, wanted }, context);
+    if ('unreadable' in page) throw new ProviderFailure('target_unreadable', page.unreadable);
+    if (!page.forwardsTo || refreshes === MAX_REFRESHES) return { ...page, url, status };
+    next = new URL(page.forwardsTo);
+    if (mayFollow?.(next) === false) return { ...page, content: '', url, status };
+  }
+}
+
+/** Whatever goes wrong is the site's doing, so no failure here counts against the route. */
+export async function download(
+  url: URL,
+  context: VisitContext,
+  options: DownloadOptions = {},
+): Promise<FetchedPage> {
+  const deadline = Math.min(context.deadline, Date.now() + MAX_DOWNLOAD_MS);
+  const page = await context.egress
+    .fetchPage(url, {
+      maxBytes: MAX_PAGE_BYTES,
+      ...options,
+      headers: HEADERS,
+      deadline,
+      signal: context.signal,
+    })
+    .catch(rethrowAsFailure);
+  if (page.status >= 200 && page.status < 300) return page;
+  const response = new ProviderResponse(page);
+  throw page.status === 404 || page.status === 410
+    ? response.failure('target_missing', `The page does not exist (HTTP ${page.status}).`)
+    : response.failure('target_unreadable', `The site answered HTTP ${page.status}.`);
+}
+
+export function isUnreadable(error: unknown): boolean {
+  return error instanceof ProviderFailure && error.kind === 'target_unreadable';
+}
+
+/** For a file that a map or a crawl can do without. */
+export function skipFailure(error: unknown): undefined {
+  if (!(error instanceof ProviderFailure)) throw error;
+}
+
+function rethrowAsFailure(error: unknown): never {
+  if (!(error instanceof EgressError)) throw error;
+  const isMissing = error.reason === 'forbidden_address' || error.reason === 'unknown_host';
+  throw new ProviderFailure(isMissing ? 'target_missing' : 'target_unreadable', error.message);
+}
