@@ -35,6 +35,8 @@ export interface ReceivedRequest extends Omit<Call, 'tuning' | 'baseUrl'> {
  * | The symbol `MISSING` | An unknown stock or coin |
  * | A job's goal, question, prompt or URL containing `forever` | It never finishes |
  * | The same containing `impossible` | It fails after some steps |
+ * | A Firecrawl target whose host ends in `.invalid` | It does not resolve, with HTTP 200 |
+ * | A routed treg query containing `forever` | 202, still pending |
  * | An image prompt containing `unsafe` | The provider's safety filter, with HTTP 200 |
  * | Video `no-captions`, `unavailable`, `bot-checked`, `adults-only`, `empty-track` | As the id says |
  */

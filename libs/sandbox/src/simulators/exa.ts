@@ -88,7 +88,15 @@ function entityRow(type: string, title: string, url: string, properties: object)
   return row;
 }
 
-const companyRow = ({ name, domain, description, foundedYear, employees, city, country }: Company): Row =>
+export const companyRow = ({
+  name,
+  domain,
+  description,
+  foundedYear,
+  employees,
+  city,
+  country,
+}: Company): Row =>
   entityRow('company', name, `https://${domain}/`, {
     name,
     description,
@@ -99,7 +107,7 @@ const companyRow = ({ name, domain, description, foundedYear, employees, city, c
     webTraffic: null,
   });
 
-const personRow = ({ name, firstName, lastName, location, role, employer, profileUrl }: Person): Row =>
+export const personRow = ({ name, firstName, lastName, location, role, employer, profileUrl }: Person): Row =>
   entityRow('person', name, profileUrl, {
     name,
     firstName,
