@@ -41,3 +41,6 @@ export function agoOf(date: Date): string {
 }
 
 export const rounded = (value: number, decimals = 6): number => Number(value.toFixed(decimals));
+
+export const escaped = (plain: string): string =>
+  plain.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll("'", '&#39;');

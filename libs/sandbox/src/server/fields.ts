@@ -28,3 +28,6 @@ export function accepted<Name extends string>(...names: Name[]): Record<Name, z.
   const fields = names.map((name) => [name, z.unknown().optional()]);
   return Object.fromEntries(fields) as Record<Name, z.ZodOptional<z.ZodUnknown>>;
 }
+
+export const keyOf = <Key extends string>(table: Record<Key, unknown>): z.ZodType<Key> =>
+  z.enum(Object.keys(table) as Key[]);

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { idOf, rounded } from '../invented/basics.js';
 import { companiesFor, peopleFor, type Company, type Person } from '../invented/entities.js';
 import { answerTo, markdownOn, passageOn, readPages, reportOn, searchHits } from '../invented/web.js';
-import { accepted, between, text, webUrl } from '../server/fields.js';
+import { accepted, between, keyOf, text, webUrl } from '../server/fields.js';
 import { Jobs, type Job } from '../server/jobs.js';
 import { bearerKey, check, ok, reply, type Call, type Reply, type Simulator } from '../server/simulator.js';
 
@@ -65,7 +65,7 @@ const RUN_PRICES = { minimal: 0.012, low: 0.025, medium: 0.1, high: 0.5, xhigh: 
 
 const runRequest = z.strictObject({
   query: text,
-  effort: z.enum(['minimal', 'low', 'medium', 'high', 'xhigh', 'auto', 'ultra']).default('auto'),
+  effort: keyOf(RUN_PRICES).default('auto'),
   ...accepted('systemPrompt', 'outputSchema', 'metadata', 'budget', 'dataSources', 'input', 'previousRunId'),
 });
 
