@@ -5,13 +5,14 @@ const MAX_FILTER_DOMAINS = 300;
 
 const WRAPPED = /^[<"'`](.*)[>"'`]$/s;
 const SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i;
+const RELATIVE_PATH = /^(?:\.|\/(?!\/))/;
 const HOSTNAME = /^(?:[a-z\d_-]{1,63}\.)*[a-z\d_-]{1,63}$/;
 const TOP_LEVEL_DOMAIN = /^[a-z]{2,3}$/;
 
 function parseAddress(written: string): { url: URL; hadScheme: boolean } | undefined {
   const address = written.trim().replace(WRAPPED, '$1');
   const hadScheme = SCHEME.test(address);
-  if (!hadScheme && /^\/(?!\/)/.test(address)) return undefined;
+  if (!hadScheme && RELATIVE_PATH.test(address)) return undefined;
   const url = URL.parse(hadScheme ? address : `https://${address}`);
   if (url?.protocol !== 'https:' && url?.protocol !== 'http:') return undefined;
   // The URL parser reads a bare number, such as 2024, as an IPv4 address.
@@ -38,7 +39,7 @@ export function toDomain(written: string): string | undefined {
 
 /** A company is known by its domain without `www.`. */
 export function toCompanyDomain(written: string): string | undefined {
-  const host = toDomain(written)?.replace(/^www\.(?=.+\.)/, '');
+  const host = toDomain(written)?.replace(/^(?:www\.)+(?=.+\.)/, '');
   return host?.includes('.') ? host : undefined;
 }
 

@@ -11,9 +11,10 @@ const MAX_PATTERN_CHARS = 500;
 export function toPathPattern(written: string): string | undefined {
   const path = /^https?:\/\//i.test(written) ? toWebUrl(written)?.pathname : written;
   const pattern = path
-    ?.replace(/^\^/, '')
-    .replace(/(?<!\\)\.[*+]/g, '*')
+    ?.trim()
+    .replace(/^\^/, '')
     .replace(/\\([./-])/g, '$1')
+    .replace(/\(\.[*+]\)|\.+[*+]/g, '*')
     .replace(/\*+/g, '*');
   if (pattern === undefined || /[\\|[\]^?#]/.test(pattern)) return undefined;
   const rooted = /^[/*]/.test(pattern) ? pattern : `/${pattern}`;
@@ -22,8 +23,9 @@ export function toPathPattern(written: string): string | undefined {
 
 /** Takes linear time, which a caller's own regular expression would not. */
 export function matchesPath(pattern: string, path: string): boolean {
-  const [first = '', ...rest] = pattern.split('*');
-  const subject = `${path}$`;
+  // A line break, which no path holds, stands for the end.
+  const [first = '', ...rest] = pattern.replace(/\$$/, '\n').split('*');
+  const subject = `${path}\n`;
   if (!subject.startsWith(first)) return false;
   let position = first.length;
   return rest.every((piece) => {

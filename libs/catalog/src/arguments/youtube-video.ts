@@ -2,7 +2,7 @@ import { isWithinDomain, MAX_URL_CHARS, toWebUrl } from './addresses.js';
 import { normalized } from './fields.js';
 
 const VIDEO_ID = /^[\w-]{11}$/;
-const VIDEO_PATH = /^\/(?:shorts|embed|live|v|watch)\/([^/]+)/;
+const VIDEO_PATH = /^\/(?:shorts|embed|live|v|watch)\/(?!videoseries|live_stream)([^/]+)/;
 
 export function toVideoId(written: string): string | undefined {
   if (VIDEO_ID.test(written)) return written;

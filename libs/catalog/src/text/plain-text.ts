@@ -3,6 +3,9 @@ import MarkdownIt from 'markdown-it';
 const parser = new MarkdownIt({ html: true });
 type Token = ReturnType<typeof parser.parse>[number];
 
+/** Markup that a cut leaves open reads as text, so this much at the end is not relied on. */
+const UNFINISHED_MARKUP_CHARS = 1000;
+
 const SEPARATORS: Partial<Record<string, string>> = {
   softbreak: '\n',
   hardbreak: '\n',
@@ -20,11 +23,12 @@ const SEPARATORS: Partial<Record<string, string>> = {
  * more than `neededChars`; only a shorter answer is sure to be the whole text.
  */
 export function toPlainText(markdown: string, neededChars: number): string {
-  for (let readChars = 2 * neededChars + 1000; ; readChars *= 4) {
-    const lineEnd = markdown.indexOf('\n', readChars);
-    const head = lineEnd === -1 ? markdown : markdown.slice(0, lineEnd);
+  const safeChars = neededChars + UNFINISHED_MARKUP_CHARS;
+  for (let readChars = 2 * safeChars; ; readChars *= 4) {
+    const toSpace = markdown.slice(readChars).search(/\s/);
+    const head = toSpace === -1 ? markdown : markdown.slice(0, readChars + toSpace);
     const text = textOf(parser.parse(head, {})).replaceAll('\t\n', '\n').trim();
-    if (lineEnd === -1 || text.length > neededChars) return text;
+    if (toSpace === -1 || text.length > safeChars) return text;
   }
 }
 

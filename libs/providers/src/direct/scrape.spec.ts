@@ -139,6 +139,10 @@ it('gives up on a page that cannot be read in time, and reads the next', async (
   expect(await contentOf('fine')).toBe('fine');
 });
 
+it('reads a page whose tags are never closed', async () => {
+  expect(await contentOf(`${'<div>'.repeat(800)}deep`)).toBe('deep');
+});
+
 it('fetches nothing that a page refers to', async () => {
   const page = html(
     'T',

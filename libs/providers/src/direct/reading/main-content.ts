@@ -9,7 +9,8 @@ const FURNITURE = [
 const FURNITURE_OUTSIDE_CONTENT = 'header, footer, aside, [role="complementary"]';
 const MAIN = 'main, [role="main"]';
 
-const MAX_SCORED_ELEMENTS = 30_000;
+/** Readability's time grows with the cube of the nesting, so it gets no page beyond these. */
+const MAX_SCORED = { elements: 30_000, depth: 64 };
 
 /** The share of the page's prose that Readability must keep to be believed. */
 const LEAST_SHARE = { ofArticle: 0.25, ofOtherPage: 0.6 };
@@ -24,13 +25,12 @@ export function mainContent(document: Document, saysArticle: boolean): string {
   removeFurniture(body);
   if (!body.textContent.trim()) return whole;
 
-  const main = [...body.querySelectorAll(MAIN)].find(
-    (element) => proseChars(element) > proseChars(body) / 10,
-  );
+  const bodyChars = proseChars(body);
+  const main = [...body.querySelectorAll(MAIN)].find((element) => proseChars(element) > bodyChars / 10);
   const landmark = main ?? body;
   const landmarkHtml = landmark.innerHTML;
   const isArticle = saysArticle || landmark.querySelectorAll('article').length === 1;
-  if ((main && !isArticle) || body.querySelectorAll('*').length > MAX_SCORED_ELEMENTS) return landmarkHtml;
+  if ((main && !isArticle) || isTooBigToScore(body)) return landmarkHtml;
 
   const leastChars = proseChars(landmark) * (isArticle ? LEAST_SHARE.ofArticle : LEAST_SHARE.ofOtherPage);
   const headline = landmark.querySelector('h1')?.cloneNode(true);
@@ -48,6 +48,14 @@ function removeFurniture(body: Element): void {
   for (const element of body.querySelectorAll(FURNITURE_OUTSIDE_CONTENT)) {
     if (!element.closest(`${MAIN}, article, section`) && !element.querySelector(MAIN)) element.remove();
   }
+}
+
+function isTooBigToScore(body: Element): boolean {
+  return body.querySelectorAll('*').length > MAX_SCORED.elements || isDeeperThan(MAX_SCORED.depth, body);
+}
+
+function isDeeperThan(levels: number, element: Element): boolean {
+  return levels === 0 || [...element.children].some((child) => isDeeperThan(levels - 1, child));
 }
 
 /** Readability drops the headline, or makes it a second-level heading. */

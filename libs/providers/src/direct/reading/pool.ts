@@ -24,7 +24,9 @@ export async function inWorker<Name extends keyof Tasks>(
   try {
     const stop = signal ? AbortSignal.any([signal, timeout]) : timeout;
     return (await workers.run(input, { name, signal: stop })) as Awaited<ReturnType<Tasks[Name]>>;
-  } catch {
+  } catch (error) {
+    // A broken installation is our fault, and must not pass for the page's.
+    if (String((error as NodeJS.ErrnoException).code).endsWith('MODULE_NOT_FOUND')) throw error;
     const problem = timeout.aborted ? 'took too long to read' : 'is too large or too complex to read';
     throw new ProviderFailure('target_unreadable', `The page ${problem}.`);
   }
