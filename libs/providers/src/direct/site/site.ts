@@ -97,7 +97,7 @@ async function robotsText(url: URL, context: VisitContext): Promise<string> {
         `The site's robots.txt could not be read. ${error.message}`,
       );
     }
-    return skipFailure(error);
+    skipFailure(error);
   });
   return new TextDecoder().decode(file?.body.subarray(0, MAX_ROBOTS_BYTES));
 }
