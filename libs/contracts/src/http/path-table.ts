@@ -1,4 +1,4 @@
-export const serviceNames = ['api-gateway', 'mcp-gateway', 'auth', 'router', 'billing'] as const;
+export const serviceNames = ['api-gateway', 'mcp-gateway', 'auth', 'router', 'billing', 'jobs'] as const;
 export type ServiceName = (typeof serviceNames)[number];
 
 export const mcpPaths = ['/mcp', '/v1/mcp', '/api/v1/mcp'] as const;

@@ -1,6 +1,7 @@
 import { defineEvent, defineOperation } from '../bus/operation.js';
 import type { Failure } from '../errors/toolbooth-error.js';
 import type { Ending, Usage } from '../ledger/operations.js';
+import type { Page } from '../management/declaration.js';
 
 export const JOB_RESULT_LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
 
@@ -37,6 +38,18 @@ export const createJob = defineOperation<NewJob, Job>('jobs.jobs.create');
 
 /** Another project's job is refused exactly like an unknown one, with `job_not_found`. */
 export const getJob = defineOperation<{ id: string; projectId: string }, Job>('jobs.jobs.get');
+
+/** A project's jobs, newest first. The cursor is the id of the last job of the page before. */
+export const listJobs = defineOperation<
+  { projectId: string; status?: Job['status']; limit: number; cursor?: string },
+  Page<Job>
+>('jobs.jobs.list');
+
+/** Asks a job to stop, and answers it as it stands. It has ended only once its status says so. */
+export const cancelJob = defineOperation<{ id: string; projectId: string }, Job>('jobs.jobs.cancel');
+
+/** Wakes the callers that wait for a job. It is sent once the ending is committed. */
+export const jobEnded = defineEvent<Job>('jobs.jobs.ended');
 
 /** Asks for a job's next step now, because the router has news of it. */
 export const wakeJob = defineEvent<{ id: string }>('jobs.jobs.wake');

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { defineOperation } from '../bus/operation.js';
 import type { Spender } from '../callers/caller.js';
+import type { StartedJob } from '../jobs/operations.js';
 import type { Usage } from '../ledger/operations.js';
 import type { ToolDescriptor } from './descriptor.js';
 
@@ -53,7 +54,7 @@ export interface ToolResult {
   replayed: boolean;
 }
 
-export type CallAnswer = ToolResult;
+export type CallAnswer = ToolResult | StartedJob;
 
 /** How long after a call's deadline its hold lasts, and a gateway waits, so that it can still be settled. */
 export const SETTLEMENT_GRACE_MS = 4_000;
