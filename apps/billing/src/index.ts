@@ -17,6 +17,9 @@ import { LimitsController } from './limits/limits.controller.js';
 import { Courier } from './notices/courier.js';
 import { Terms } from './plans/terms.js';
 import { Prisma } from './prisma.js';
+import { Payments } from './purchases/payments.js';
+import { PurchasesController } from './purchases/purchases.controller.js';
+import { StripeAccount } from './purchases/stripe-account.js';
 import { billingSettings } from './settings.js';
 import { UsageController } from './usage/usage.controller.js';
 
@@ -30,10 +33,23 @@ const migrations = new URL('../prisma/migrations/', import.meta.url);
     CreditsController,
     HoldsController,
     LimitsController,
+    PurchasesController,
     UsageController,
     VerifyController,
   ],
-  providers: [Chores, Clock, Committer, Courier, GroupCommit, Housekeeping, Ledger, Replicas, Terms],
+  providers: [
+    Chores,
+    Clock,
+    Committer,
+    Courier,
+    GroupCommit,
+    Housekeeping,
+    Ledger,
+    Payments,
+    Replicas,
+    StripeAccount,
+    Terms,
+  ],
 })
 class BillingModule {}
 

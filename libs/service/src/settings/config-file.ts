@@ -9,7 +9,7 @@ export const configFile = z
   .optional()
   .transform((path, context): OperatorConfig => {
     try {
-      return operatorConfig.parse((path === undefined ? undefined : parse(readFileSync(path, 'utf8'))) ?? {});
+      return operatorConfig.parse(path && parse(readFileSync(path, 'utf8'), { merge: true }));
     } catch (error) {
       const cause = error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message;
       context.addIssue({ code: 'custom', message: `${path ?? ''}: ${cause}` });

@@ -164,6 +164,7 @@ CREATE TABLE "purchases" (
     "status" "purchase_status" NOT NULL DEFAULT 'pending',
     "refunded" BIGINT NOT NULL DEFAULT 0,
     "disputed" BIGINT NOT NULL DEFAULT 0,
+    "session_id" TEXT NOT NULL,
     "checkout_url" TEXT,
     "payment_intent" TEXT,
 
@@ -200,6 +201,8 @@ CREATE INDEX "claims_expires_ms_idx" ON "claims"("expires_ms");
 CREATE INDEX "entries_project_id_id_idx" ON "entries"("project_id", "id");
 
 CREATE UNIQUE INDEX "credit_entries_organization_id_account_version_key" ON "credit_entries"("organization_id", "account_version");
+
+CREATE UNIQUE INDEX "purchases_session_id_key" ON "purchases"("session_id");
 
 CREATE UNIQUE INDEX "purchases_payment_intent_key" ON "purchases"("payment_intent");
 

@@ -1,0 +1,100 @@
+import { Inject, Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
+import { type InputOf, type receiveStripeEvent, ToolboothError } from '@toolbooth/contracts';
+import { Egress } from '@toolbooth/egress';
+import { LOG, type Logger, SETTINGS } from '@toolbooth/service';
+import type Stripe from 'stripe';
+import type { Purchase } from '../generated/client.js';
+import type { BillingSettings } from '../settings.js';
+import { CENT } from './stripe-news.js';
+
+/** Two tries fit in the time that a gateway waits for an answer. */
+const TIMEOUT_MS = 4000;
+
+/** The operator's Stripe account. The library is loaded only if there is one. */
+@Injectable()
+export class StripeAccount implements OnModuleInit, OnApplicationShutdown {
+  private egress?: Egress;
+  private stripe?: Stripe;
+
+  constructor(
+    @Inject(SETTINGS) private readonly settings: BillingSettings,
+    @Inject(LOG) private readonly log: Logger,
+  ) {}
+
+  async onModuleInit(): Promise<void> {
+    const key = this.settings.TOOLBOOTH_STRIPE_SECRET_KEY;
+    if (key === undefined) return;
+    const { default: Client } = await import('stripe');
+    const { protocol, hostname, port } = new URL(this.settings.TOOLBOOTH_STRIPE_BASE_URL);
+    this.egress = new Egress(this.settings);
+    this.stripe = new Client(key, {
+      ...(protocol === 'http:' ? { protocol: 'http', port: port || 80 } : { port: port || 443 }),
+      host: hostname,
+      httpClient: Client.createFetchHttpClient(this.egress.trustedFetch),
+      timeout: TIMEOUT_MS,
+      maxNetworkRetries: 1,
+      telemetry: false,
+    });
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await this.egress?.close();
+  }
+
+  async openCheckout({
+    id,
+    organizationId,
+    amount,
+  }: Pick<Purchase, 'id' | 'organizationId' | 'amount'>): Promise<
+    Pick<Purchase, 'sessionId' | 'checkoutUrl'>
+  > {
+    const { sessions } = this.client().checkout;
+    const metadata = { purchase_id: id, organization_id: organizationId };
+    const creditsPage = `${this.settings.TOOLBOOTH_PUBLIC_URL}/credits`;
+    const price = { currency: 'usd', unit_amount: Number(amount / CENT), product_data: { name: 'Credits' } };
+    try {
+      const session = await sessions.create(
+        {
+          mode: 'payment',
+          line_items: [{ quantity: 1, price_data: price }],
+          // Refunds and disputes are read as dollars, so the buyer must not pay in another currency.
+          adaptive_pricing: { enabled: false },
+          client_reference_id: id,
+          metadata,
+          payment_intent_data: { metadata },
+          success_url: `${creditsPage}?purchase=${id}`,
+          cancel_url: creditsPage,
+        },
+        { idempotencyKey: id },
+      );
+      return { sessionId: session.id, checkoutUrl: session.url };
+    } catch (error) {
+      // Stripe's message can quote part of the key.
+      const { type, code, param, requestId } = error as Stripe.errors.StripeError;
+      this.log.error({ type, code, param, requestId }, 'Stripe did not open a checkout');
+      const message =
+        'Stripe did not start the purchase, and nothing was paid. Try again, or tell the operator.';
+      throw new ToolboothError('route_failed', message);
+    }
+  }
+
+  /** Gives nothing for an event of the other mode, so that a test payment never buys real credits. */
+  verify({ body, signature }: InputOf<typeof receiveStripeEvent>): Stripe.Event | undefined {
+    const { webhooks } = this.client();
+    const { TOOLBOOTH_STRIPE_SECRET_KEY: key = '', TOOLBOOTH_STRIPE_WEBHOOK_SECRET: secret = '' } =
+      this.settings;
+    try {
+      const event = webhooks.constructEvent(body, signature, secret);
+      return event.livemode === /^.k_live_/.test(key) ? event : undefined;
+    } catch {
+      const message =
+        'The Stripe-Signature header is wrong or too old. Check TOOLBOOTH_STRIPE_WEBHOOK_SECRET.';
+      throw new ToolboothError('invalid_request', message);
+    }
+  }
+
+  private client(): Stripe {
+    if (this.stripe) return this.stripe;
+    throw new ToolboothError('not_found', 'Credits cannot be bought here. Ask the operator for a grant.');
+  }
+}
