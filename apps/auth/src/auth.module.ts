@@ -1,5 +1,6 @@
 import { Module, type Provider } from '@nestjs/common';
 import { DatabaseModule } from '@toolbooth/database';
+import { Egress } from '@toolbooth/egress';
 import { Sealer, SETTINGS } from '@toolbooth/service';
 import { AppsController } from './apps/apps.controller.js';
 import { AuditController } from './audit/audit.controller.js';
@@ -10,9 +11,14 @@ import { Mailer } from './mail/mailer.js';
 import { InvitationsController } from './members/invitations.controller.js';
 import { Invitations } from './members/invitations.js';
 import { MembersController } from './members/members.controller.js';
+import { AuthorizationServer } from './oauth/authorization-server.js';
+import { ConsentController } from './oauth/consent.controller.js';
+import { MetadataDocuments } from './oauth/metadata-documents.js';
+import { OauthStore } from './oauth/oauth-store.js';
 import { OrganizationsController } from './organizations/organizations.controller.js';
 import { Organizations } from './organizations/organizations.js';
 import { ProjectsController } from './organizations/projects.controller.js';
+import { Throttles } from './pages/throttles.js';
 import { FirstPeopleController } from './people/first-people.controller.js';
 import { PasswordLinks } from './people/password-links.js';
 import { PeopleController } from './people/people.controller.js';
@@ -21,6 +27,14 @@ import { InstallationKeys } from './secrets/installation-keys.js';
 import { Mint } from './secrets/mint.js';
 import { SecretsController } from './secrets/secrets.controller.js';
 import type { AuthSettings } from './settings.js';
+import { BrowserSessions } from './sign-in/browser-sessions.js';
+import { InvitationPageController } from './sign-in/invitation-page.controller.js';
+import { PasswordPagesController } from './sign-in/password-pages.controller.js';
+import { SignInController } from './sign-in/sign-in.controller.js';
+import { SignUpController } from './sign-in/sign-up.controller.js';
+import { IdentityProvider } from './sso/identity-provider.js';
+import { SsoAccounts } from './sso/sso-accounts.js';
+import { SsoController } from './sso/sso.controller.js';
 import { Changes } from './storage/changes.js';
 import { Prisma } from './storage/prisma.js';
 import { Sweeper } from './storage/sweeper.js';
@@ -55,6 +69,12 @@ const secrets: Provider[] = [
     PeopleController,
     ProjectsController,
     SecretsController,
+    ConsentController,
+    InvitationPageController,
+    PasswordPagesController,
+    SignInController,
+    SignUpController,
+    SsoController,
   ],
   providers: [
     ...secrets,
@@ -66,6 +86,20 @@ const secrets: Provider[] = [
     PasswordLinks,
     Sessions,
     Sweeper,
+    AuthorizationServer,
+    BrowserSessions,
+    IdentityProvider,
+    MetadataDocuments,
+    OauthStore,
+    SsoAccounts,
+    Throttles,
+    { provide: Egress, inject: [SETTINGS], useFactory: (settings: AuthSettings) => new Egress(settings) },
   ],
 })
-export class AuthModule {}
+export class AuthModule {
+  constructor(private readonly egress: Egress) {}
+
+  onApplicationShutdown(): Promise<void> {
+    return this.egress.close();
+  }
+}

@@ -108,14 +108,14 @@ export const authSettings = serviceSettings
   })
   .refine((settings) => !settings.TOOLBOOTH_SSO_ISSUER || settings.TOOLBOOTH_SSO_CLIENT_ID, {
     path: ['TOOLBOOTH_SSO_CLIENT_ID'],
-    message: 'must be set with TOOLBOOTH_SSO_ISSUER',
+    error: 'must be set with TOOLBOOTH_SSO_ISSUER',
   })
   .refine((settings) => settings.TOOLBOOTH_PASSWORDS || settings.TOOLBOOTH_SSO_ISSUER, {
     path: ['TOOLBOOTH_SSO_ISSUER'],
-    message: 'must be set when TOOLBOOTH_PASSWORDS is false, or nobody could sign in',
+    error: 'must be set when TOOLBOOTH_PASSWORDS is false, or nobody could sign in',
   })
   .refine((settings) => !settings.TOOLBOOTH_SMTP_URL || settings.TOOLBOOTH_MAIL_FROM, {
     path: ['TOOLBOOTH_MAIL_FROM'],
-    message: 'must be set with TOOLBOOTH_SMTP_URL',
+    error: 'must be set with TOOLBOOTH_SMTP_URL',
   });
 export type AuthSettings = z.output<typeof authSettings>;

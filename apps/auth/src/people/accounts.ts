@@ -1,5 +1,6 @@
+import { ToolboothError } from '@toolbooth/contracts';
 import type { User } from '../generated/client.js';
-import type { Transaction } from '../storage/prisma.js';
+import { type Transaction, violates } from '../storage/prisma.js';
 import { newId } from '../storage/rows.js';
 
 export function findOrAddUser({ user }: Transaction, email: string): Promise<User> {
@@ -15,4 +16,17 @@ export async function claimAccount(
   await transaction.session.deleteMany({ where: { userId } });
   await transaction.connectedApp.deleteMany({ where: { userId } });
   return transaction.user.update({ where: { id: userId }, data: { passwordHash, emailVerified: true } });
+}
+
+export async function addUser(
+  { user }: Transaction,
+  data: Pick<User, 'email' | 'emailVerified' | 'passwordHash'>,
+): Promise<User> {
+  try {
+    return await user.create({ data: { id: newId('user'), ...data } });
+  } catch (error) {
+    throw violates(error, 'unique')
+      ? new ToolboothError('conflict', 'This address already has an account. Sign in instead.')
+      : error;
+  }
 }

@@ -57,7 +57,9 @@ export class PeopleController {
       throw new ToolboothError('conflict', 'You cannot disable yourself. Ask another operator.');
     const user = await this.find(id);
     await this.changes.commit(id, async (transaction) => {
-      await transaction.user.update({ where: { id }, data: { disabled } });
+      // Someone who comes back has often been given a new subject by the SSO provider.
+      const ssoIdentity = user.disabled && !disabled ? null : undefined;
+      await transaction.user.update({ where: { id }, data: { disabled, ssoIdentity } });
       if (!disabled) return;
       await transaction.session.deleteMany({ where: { userId: id } });
       await transaction.passwordLink.deleteMany({ where: { userId: id } });

@@ -1,0 +1,63 @@
+import { CLI_CLIENT_ID } from '@toolbooth/contracts';
+import { type ClientMetadata, errors } from 'oidc-provider';
+
+const LOOPBACK_HOSTS = ['localhost', '127.0.0.1', '[::1]'];
+const LONGEST_NAME = 60;
+
+const servedGrants = ['authorization_code', 'refresh_token', 'urn:ietf:params:oauth:grant-type:device_code'];
+
+export const cliClient: ClientMetadata = {
+  client_id: CLI_CLIENT_ID,
+  client_name: 'Toolbooth CLI',
+  token_endpoint_auth_method: 'none',
+  grant_types: servedGrants,
+  redirect_uris: LOOPBACK_HOSTS.map((host) => `http://${host}/callback`),
+};
+
+export function isLoopback(url: URL): boolean {
+  return url.protocol === 'http:' && LOOPBACK_HOSTS.includes(url.hostname);
+}
+
+function isAllowedRedirect(uri: unknown, schemes: string[]): boolean {
+  const url = typeof uri === 'string' ? URL.parse(uri) : null;
+  return url !== null && (isLoopback(url) || ['https', ...schemes].includes(url.protocol.slice(0, -1)));
+}
+
+/** Narrows what a client says of itself to what is served, because refusing one entry would lose the client. */
+export function tidyClient(metadata: ClientMetadata, schemes: string[]): void {
+  // Only a native client may use any loopback port or a scheme of its own, and clients seldom call themselves so.
+  metadata.application_type = 'native';
+  metadata.id_token_signed_response_alg = 'ES256';
+  delete metadata.scope;
+  if (Array.isArray(metadata.grant_types))
+    metadata.grant_types = servedGrants.filter((grant) => metadata.grant_types?.includes(grant));
+  metadata.response_types = metadata.grant_types?.includes('authorization_code') ? ['code'] : [];
+
+  if (!Array.isArray(metadata.redirect_uris) || metadata.redirect_uris.length === 0) return;
+  metadata.redirect_uris = metadata.redirect_uris.filter((uri) => isAllowedRedirect(uri, schemes));
+  if (metadata.redirect_uris.length === 0)
+    throw new errors.InvalidClientMetadata(
+      `redirect_uris must use https, http on loopback, or one of these schemes: ${schemes.join(', ')}`,
+    );
+}
+
+/** The host of a client's metadata document: the one thing about a client that it cannot make up. */
+export function publisherOf(clientId: string): string | undefined {
+  return URL.parse(clientId)?.host;
+}
+
+/** A name fit for a page and for activity: short, on one line, and with no characters that reorder text. */
+export function nameOfClient({
+  clientId,
+  clientName = '',
+}: {
+  clientId: string;
+  clientName?: string;
+}): string {
+  const name = clientName
+    .replace(/[\p{Cc}\p{Cf}\s]+/gu, ' ')
+    .trim()
+    .slice(0, LONGEST_NAME)
+    .toWellFormed();
+  return name || (publisherOf(clientId) ?? 'Unnamed app');
+}

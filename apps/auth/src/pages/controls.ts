@@ -1,0 +1,58 @@
+import { html } from 'hono/html';
+import { LONGEST_PASSWORD, SHORTEST_PASSWORD } from '../people/passwords.js';
+import type { Html } from './layout.js';
+import type { Visit } from './visit.js';
+
+export function hidden(name: string, value: string): Html {
+  return html`<input type="hidden" name="${name}" value="${value}" />`;
+}
+
+/** A form that posts back to the address that showed it. */
+export function form(visit: Visit, controls: Html): Html {
+  return html`<form method="post">${hidden('csrf', visit.csrfToken())} ${controls}</form>`;
+}
+
+/** `after` comes last for the Tab key, wherever it is drawn. */
+export function field(name: string, label: string, attributes: Html, after?: Html): Html {
+  return html`<div class="field">
+    <label for="${name}">${label}</label>
+    <input id="${name}" name="${name}" ${attributes} />
+    ${after}
+  </div>`;
+}
+
+export function emailField(value: string, state: 'autofocus' | 'readonly' | '' = 'autofocus'): Html {
+  return field(
+    'email',
+    'Email',
+    html`type="email" autocomplete="username" required value="${value}" ${state}`,
+  );
+}
+
+export function newPasswordField(label = 'Password'): Html {
+  return field(
+    'password',
+    label,
+    html`type="password" autocomplete="new-password" required minlength="${SHORTEST_PASSWORD}"
+    maxlength="${LONGEST_PASSWORD}"`,
+    html`<small>At least ${SHORTEST_PASSWORD} characters.</small>`,
+  );
+}
+
+export function submit(label: string): Html {
+  return html`<button class="button primary">${label}</button>`;
+}
+
+export function linkButton(href: string, label: string, look: 'primary' | '' = 'primary'): Html {
+  return html`<a class="button ${look}" href="${href}">${label}</a>`;
+}
+
+export function returningTo(path: string, returnTo: string): string {
+  return returnTo === '/' ? path : `${path}?return_to=${encodeURIComponent(returnTo)}`;
+}
+
+export function signedInAs(email: string, returnTo: string): Html {
+  return html`<form method="post" action="${returningTo('/auth/sign-out', returnTo)}">
+    Signed in as ${email} · <button class="link">Switch account</button>
+  </form>`;
+}

@@ -1,0 +1,57 @@
+import { hash } from 'node:crypto';
+import { html, raw } from 'hono/html';
+import { stylesheet } from './stylesheet.js';
+
+/** Markup in which every interpolated string has been escaped. */
+export type Html = ReturnType<typeof html>;
+
+export interface Page {
+  title: string;
+  lead?: Html | string;
+  problem?: string;
+  body?: Html;
+  footer?: Html;
+}
+
+const LOGO =
+  '<svg xmlns="http://www.w3.org/2000/svg" width="28" height="28" viewBox="0 0 32 32" aria-hidden="true">' +
+  '<rect width="32" height="32" rx="8" fill="#4f46e5"/>' +
+  '<path d="M10 24V11m0 6 14-7" fill="none" stroke="#fff" stroke-width="3.2" stroke-linecap="round"/></svg>';
+
+/**
+ * There is no `form-action`: Chrome applies it to every redirect after a POST, and consent ends in one to the
+ * app. `script-src` is empty but present, so that the OAuth library can add the hash of its self-sending form.
+ */
+export const pageHeaders = {
+  'content-security-policy': `default-src 'none'; script-src; style-src 'sha256-${hash('sha256', stylesheet, 'base64')}'; img-src data:; base-uri 'none'; frame-ancestors 'none'`,
+  'x-frame-options': 'DENY',
+  'x-content-type-options': 'nosniff',
+  'referrer-policy': 'same-origin',
+  'cache-control': 'no-store',
+};
+
+export async function render({ title, lead, problem, body, footer }: Page): Promise<string> {
+  const document = await html`<!doctype html>
+    <html lang="en">
+      <head>
+        <meta charset="utf-8" />
+        <meta name="viewport" content="width=device-width, initial-scale=1" />
+        <meta name="robots" content="noindex" />
+        <title>${title} · Toolbooth</title>
+        <link rel="icon" href="data:image/svg+xml,${encodeURIComponent(LOGO)}" />
+        ${raw(`<style>${stylesheet}</style>`)}
+      </head>
+      <body>
+        <header>${raw(LOGO)} Toolbooth</header>
+        <main>
+          <hgroup>
+            <h1>${title}</h1>
+            ${lead && html`<p>${lead}</p>`}
+          </hgroup>
+          ${problem && html`<p class="problem" role="alert">${problem}</p>`} ${body}
+        </main>
+        ${footer && html`<footer>${footer}</footer>`}
+      </body>
+    </html>`;
+  return document.toString();
+}

@@ -1,0 +1,115 @@
+import { randomUUID } from 'node:crypto';
+import { createInvitation, updatePerson } from '@toolbooth/contracts';
+import { type IdentityProvider, OauthApp, startIdentityProvider, Visitor } from '@toolbooth/testing/sign-in';
+import { anEmail, PASSWORD, type Rig, startAuth } from '../test-support/auth-rig.js';
+
+let rig: Rig;
+let provider: IdentityProvider;
+let acme;
+let globex;
+
+beforeAll(async () => {
+  provider = await startIdentityProvider();
+  rig = await startAuth({ ...provider.settings, TOOLBOOTH_OPERATORS: 'operator@example.com' });
+  [acme, globex] = [await rig.addOrganization(), await rig.addOrganization('Globex')];
+  await rig.restart({
+    TOOLBOOTH_SSO_GROUPS: `staff=${acme.id}:member, leads=${acme.id}:admin, sales=${globex.id}:member, staff=org_gone:owner`,
+  });
+});
+afterAll(() => Promise.all([rig.close(), provider.close()]));
+
+function anEmployee(claims = {}) {
+  return { sub: randomUUID(), email: anEmail(), email_verified: true, groups: ['staff'], ...claims };
+}
+
+async function signInAs(claims, returnTo = '/') {
+  provider.expect(claims);
+  const visitor = new Visitor([rig.url, provider.url]);
+  const page = await visitor.open(`/auth/sso?return_to=${returnTo}`);
+  return { ...page, visitor, person: await rig.personAt(visitor) };
+}
+
+it('follows groups at each sign-in, and disconnects the apps of a group that was left', async () => {
+  const employee = anEmployee({ groups: ['staff', 'leads', 'sales'] });
+  const first = await signInAs(employee, '/usage');
+  expect([first.url.pathname, first.person.roleByOrganization]).toEqual([
+    '/usage',
+    { [acme.id]: 'admin', [globex.id]: 'member' },
+  ]);
+  const tokens = await (
+    await OauthApp.register(rig.url)
+  ).connect(first.visitor, { project_id: globex.default_project_id });
+
+  expect((await signInAs({ ...employee, groups: 'staff' })).person.roleByOrganization).toEqual({
+    [acme.id]: 'member',
+  });
+  expect(await rig.holderOf(tokens.access_token)).toBe('invalid_token');
+});
+
+it('never lowers or ends a role that a person gave', async () => {
+  const { email, caller } = await rig.addMember({ organization: acme, role: 'owner' });
+  const employee = anEmployee({ email });
+  for (const groups of [['staff'], []])
+    expect((await signInAs({ ...employee, groups })).person).toEqual(caller);
+});
+
+it('lets in operators and invited people who are in no group', async () => {
+  expect((await signInAs(anEmployee({ email: 'operator@example.com', groups: [] }))).person).toMatchObject({
+    isOperator: true,
+  });
+  const guest = anEmployee({ groups: [] });
+  const { url } = await rig.manage(createInvitation, { organization_id: globex.id, email: guest.email });
+  const arrival = await signInAs(guest, new URL(url).pathname);
+  await arrival.visitor.submit(arrival);
+  expect((await rig.personAt(arrival.visitor)).roleByOrganization).toEqual({ [globex.id]: 'member' });
+});
+
+it.each([
+  ['is in no group', anEmployee({ groups: ['other'] }), 'has no access here yet'],
+  ['has an unverified address', anEmployee({ email_verified: false }), 'no verified email'],
+  ['has an address of unknown standing', anEmployee({ email_verified: undefined }), 'no verified email'],
+  ['is turned away by the provider', undefined, 'did not let you in'],
+])('keeps out someone who %s', async (_why, claims, message) => {
+  expect(await signInAs(claims)).toMatchObject({
+    status: 403,
+    person: 'invalid_token',
+    text: expect.stringContaining(message),
+  });
+});
+
+it('follows a person to a new address, but gives no account to the next holder of one', async () => {
+  const employee = anEmployee();
+  const { id } = (await signInAs(employee)).person;
+  const email = anEmail();
+  expect((await signInAs({ ...employee, email })).person).toMatchObject({ id, label: email });
+  expect(await signInAs(anEmployee({ email }))).toMatchObject({ status: 409 });
+  await rig.manage(updatePerson, { user_id: id, disabled: true });
+  expect((await signInAs({ ...employee, email })).text).toContain('This account is disabled');
+});
+
+it('takes an address back from someone who only typed it', async () => {
+  const { inOrganization, caller } = await rig.addMember({ role: 'admin' });
+  const employee = anEmployee();
+  const squatter = rig.visitor();
+  const { url } = await rig.manage(createInvitation, { ...inOrganization, email: employee.email }, caller);
+  await squatter.submit(await squatter.open(url), { password: PASSWORD });
+  await signInAs(employee);
+  expect(await rig.personAt(squatter)).toBe('invalid_token');
+  expect(await squatter.signIn({ email: employee.email, password: PASSWORD })).toMatchObject({ status: 401 });
+});
+
+it('takes no answer in a browser that did not ask', async () => {
+  expect((await rig.visitor().open('/auth/sso/callback?code=c&state=s')).text).toContain(
+    'began in another browser',
+  );
+});
+
+it('takes no password once they are turned off', async () => {
+  const { email, password, visitor } = await rig.addMember();
+  await rig.restart({ TOOLBOOTH_PASSWORDS: 'false' });
+  await visitor.open('/auth/sign-out', {});
+  expect((await visitor.open('/auth/sign-in')).html).not.toContain('type="password"');
+  expect(
+    await visitor.open('/auth/sign-in', { email, password, csrf: visitor.cookies.get('toolbooth_csrf') }),
+  ).toMatchObject({ status: 403 });
+});
