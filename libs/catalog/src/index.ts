@@ -6,7 +6,7 @@ export * from './json-schemas.js';
 export type { CitationDraft } from './results/citation.js';
 export type { CompanyDraft } from './results/company.js';
 export type { PersonDraft } from './results/person.js';
-export type { SearchHitDraft } from './results/search-hit.js';
+export { passesDomainFilters, type SearchHitDraft } from './results/search-hit.js';
 export { cut, MAX_SNIPPET_CHARS, oneLine } from './text/cut.js';
 export * from './tools/browser-task.js';
 export * from './tools/company-enrich.js';

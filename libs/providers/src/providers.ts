@@ -11,10 +11,13 @@ import { googleTranslate } from './google-translate/index.js';
 import { jina } from './jina/index.js';
 import { nansen } from './nansen/index.js';
 import { newsapi } from './newsapi/index.js';
+import { parallel } from './parallel/index.js';
 import { searxng } from './searxng/index.js';
 import { serpapi } from './serpapi/index.js';
 import { serper } from './serper/index.js';
 import { tavily } from './tavily/index.js';
+import { tinyfish } from './tinyfish/index.js';
+import { treg } from './treg/index.js';
 import { youtubeTranscript } from './youtube-transcript/index.js';
 
 /** Every provider, in default order. */
@@ -22,6 +25,8 @@ export const providers: Provider[] = [
   // Web providers
   tavily,
   exa,
+  tinyfish,
+  parallel,
   firecrawl,
 
   // Providers of one tool each
@@ -40,6 +45,7 @@ export const providers: Provider[] = [
   googleImagen,
 
   // The relay to many others
+  treg,
 
   // Built in
   direct,

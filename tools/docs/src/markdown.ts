@@ -10,7 +10,9 @@ export function codeList(items: readonly string[]): string {
 
 export function table(headings: string[], rows: string[][]): string {
   return [headings, headings.map(() => '---'), ...rows]
-    .map((cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|').replaceAll('\n', ' ')).join(' | ')} |`)
+    .map(
+      (cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|').replaceAll('\n', ' ')).join(' | ')} |`,
+    )
     .join('\n');
 }
 

@@ -25,7 +25,9 @@ describe('generated pages', () => {
 
 describe('the tool reference', () => {
   it('gives each cap with its part per result', () => {
-    expect(toolReference()).toContain('| $0.05 + $0.02 per result asked for with `include_content` | $0.005 |');
+    expect(toolReference()).toContain(
+      '| $0.05 + $0.02 per result asked for with `include_content` | $0.005 |',
+    );
     expect(toolReference()).toContain('| $0.01 + $0.006 per result asked for | $0.01 |');
   });
 
@@ -36,14 +38,23 @@ describe('the tool reference', () => {
   it('shows limits and defaults, and keeps a bar inside its cell', () => {
     const count = { type: 'integer', minimum: 1, maximum: 5000, default: 100, description: 'a|b' };
 
-    expect(argumentTable({ properties: { count } })).toContain('| `count` | integer | 1 to 5,000 | `100` | a\\|b |');
+    expect(argumentTable({ properties: { count } })).toContain(
+      '| `count` | integer | 1 to 5,000 | `100` | a\\|b |',
+    );
   });
 
   it('lists the fields inside lists and nullable objects', () => {
     const named = { type: 'object', properties: { name: { type: ['string', 'null'] } }, required: ['name'] };
-    const properties = { people: { type: 'array', items: named }, owner: { anyOf: [named, { type: 'null' }] } };
+    const properties = {
+      people: { type: 'array', items: named },
+      owner: { anyOf: [named, { type: 'null' }] },
+    };
 
-    expect(resultTable({ properties, required: ['people'] }).split('\n').slice(2)).toEqual([
+    expect(
+      resultTable({ properties, required: ['people'] })
+        .split('\n')
+        .slice(2),
+    ).toEqual([
       '| `people` | object[] |  |',
       '| `people[].name` | string or null |  |',
       '| `owner` | object or null, optional |  |',

@@ -27,9 +27,16 @@ export function replaceGenerated(page: string, generated: string): string {
 }
 
 /** A page as it is and as it should be. */
-export async function render({ file, generate }: Page): Promise<{ path: string; written: string; current: string }> {
+export async function render({
+  file,
+  generate,
+}: Page): Promise<{ path: string; written: string; current: string }> {
   const path = fileURLToPath(new URL(`../../../docs/${file}`, import.meta.url));
   const written = await readFile(path, 'utf8');
   const style = await resolveConfig(path);
-  return { path, written, current: await format(replaceGenerated(written, generate()), { ...style, filepath: path }) };
+  return {
+    path,
+    written,
+    current: await format(replaceGenerated(written, generate()), { ...style, filepath: path }),
+  };
 }

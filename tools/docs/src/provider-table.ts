@@ -4,7 +4,8 @@ import { code, codeList, dollars, paragraphs, table } from './markdown.js';
 /** The setting without which a provider serves nothing on credits. */
 function turnedOnBy(provider: Provider): string {
   const prefix = `TOOLBOOTH_${provider.id.toUpperCase().replaceAll('-', '_')}`;
-  if (provider.authorize) return code(`${prefix}_API_KEY`) + (provider.creditsOnly ? ' (takes no own key)' : '');
+  if (provider.authorize)
+    return code(`${prefix}_API_KEY`) + (provider.creditsOnly ? ' (takes no own key)' : '');
   return provider.baseUrl === undefined ? code(`${prefix}_BASE_URL`) : 'Nothing: it is on by default';
 }
 
@@ -19,7 +20,11 @@ function priceRow({ id, prices }: Provider): string[] {
 }
 
 function settingRows({ settings = {} }: Provider): string[][] {
-  return Object.entries(settings).map(([name, setting]) => [code(name), code(setting.default), setting.description]);
+  return Object.entries(settings).map(([name, setting]) => [
+    code(name),
+    code(setting.default),
+    setting.description,
+  ]);
 }
 
 export function providerTable(): string {

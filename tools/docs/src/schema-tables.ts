@@ -23,7 +23,13 @@ function limitsOf({ enum: choices, minimum, maximum, maxLength, maxItems }: Json
 export function argumentTable({ properties = {}, required = [] }: JsonSchema): string {
   const rows = Object.entries(properties).map(([name, schema]) => {
     const byDefault = schema.default === undefined ? '' : code(JSON.stringify(schema.default));
-    return [code(name), typeOf(schema), limitsOf(schema), required.includes(name) ? 'required' : byDefault, schema.description ?? ''];
+    return [
+      code(name),
+      typeOf(schema),
+      limitsOf(schema),
+      required.includes(name) ? 'required' : byDefault,
+      schema.description ?? '',
+    ];
   });
   return table(['Argument', 'Type', 'Values', 'Default', 'Meaning'], rows);
 }

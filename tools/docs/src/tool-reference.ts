@@ -1,11 +1,18 @@
-import { builtInTools, type Cap, inputJsonSchema, outputJsonSchema, type ToolDefinition } from '@toolbooth/catalog';
+import {
+  builtInTools,
+  type Cap,
+  inputJsonSchema,
+  outputJsonSchema,
+  type ToolDefinition,
+} from '@toolbooth/catalog';
 import { providersOf } from '@toolbooth/providers';
 import { code, codeList, dollars, paragraphs, table } from './markdown.js';
 import { argumentTable, resultTable } from './schema-tables.js';
 
 /** The switch without which a cap has no part per unit, as `include_content` is for a search. */
 function switchForUnits(tool: ToolDefinition, cap: Cap<unknown>): string | undefined {
-  const unitsWith = (args: object): number => cap.units?.(tool.input.parse({ ...tool.example, ...args })) ?? 0;
+  const unitsWith = (args: object): number =>
+    cap.units?.(tool.input.parse({ ...tool.example, ...args })) ?? 0;
   return Object.entries(inputJsonSchema(tool).properties ?? {}).find(
     ([name, { type }]) => type === 'boolean' && unitsWith({ [name]: false }) === 0,
   )?.[0];
@@ -23,12 +30,19 @@ function describeCap(tool: ToolDefinition): [cap: string, lowest: string] {
 
 function overviewRow(tool: ToolDefinition): string[] {
   const providerIds = providersOf(tool.name).map(({ provider }) => provider.id);
-  return [`[${code(tool.name)}](#${tool.name})${tool.job ? ' (job)' : ''}`, codeList(providerIds), ...describeCap(tool)];
+  return [
+    `[${code(tool.name)}](#${tool.name})${tool.job ? ' (job)' : ''}`,
+    codeList(providerIds),
+    ...describeCap(tool),
+  ];
 }
 
 function section(tool: ToolDefinition): string {
   const facts = [`Use cases: ${codeList(tool.useCases)}.`];
-  if (tool.job) facts.push(`A job of about ${tool.job.estimatedSeconds} seconds, stopped after ${tool.job.longestSeconds / 60} minutes.`);
+  if (tool.job)
+    facts.push(
+      `A job of about ${tool.job.estimatedSeconds} seconds, stopped after ${tool.job.longestSeconds / 60} minutes.`,
+    );
   if (tool.mayChangeThings) facts.push('It can change things outside Toolbooth.');
   const offers = providersOf(tool.name).map(({ provider, adapter }) => [
     code(provider.id),

@@ -52,7 +52,7 @@ export function finishHits(
   return hits;
 }
 
-function passesDomainFilters(url: string, { include_domains, exclude_domains }: HitArgs): boolean {
+export function passesDomainFilters(url: string, { include_domains, exclude_domains }: HitArgs): boolean {
   if (!include_domains && !exclude_domains) return true;
   const host = new URL(url).hostname.replace(/\.$/, '');
   const holdsHost = (domain: string): boolean => isWithinDomain(host, domain);

@@ -19,12 +19,11 @@ const search = defineAdapter(webSearch, {
   supports: needsNoCategory,
   quote: (_args, { search }) => ({ priceNanoUsd: search }),
   async run(args, { http, prices, note }) {
-    const operators = siteOperators(args);
     const { web } = await http.get('/res/v1/web/search', {
       query: {
-        q: fitQuery(operators, args.query, note),
+        q: fitQuery(siteOperators(args, note), args.query, note),
         // A full page costs the same, and leaves more for the domain filters to choose from.
-        count: operators.length > 0 ? MAX_COUNT : args.max_results,
+        count: (args.include_domains ?? args.exclude_domains) ? MAX_COUNT : args.max_results,
         freshness: args.time_range && FRESHNESS[args.time_range],
         text_decorations: false,
         result_filter: 'web',

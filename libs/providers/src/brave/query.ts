@@ -1,3 +1,5 @@
+import { FILTERED_AFTERWARDS } from '../shared/keyword-search.js';
+
 const MAX_CHARS = 400;
 const MAX_WORDS = 50;
 
@@ -20,11 +22,7 @@ function shorten(query: string): string {
 export function fitQuery(operators: string[], query: string, note: (text: string) => void): string {
   const whole = [...operators, query].join(' ');
   if (fits(whole)) return whole;
-  if (operators.length > 0) {
-    note(
-      'The domain filters did not fit in the query, so they were applied to its results. There may be fewer.',
-    );
-  }
+  if (operators.length > 0) note(FILTERED_AFTERWARDS);
   if (fits(query)) return query;
   note(`The query was shortened to ${MAX_WORDS} words and ${MAX_CHARS} characters, this provider's limits.`);
   return shorten(query);

@@ -59,7 +59,7 @@ export interface Wire {
   /** Without one, the provider serves only where the operator gives its address. */
   baseUrl?: string;
   /** Where the key goes. A provider without this needs no key, and takes no own key either. */
-  authorize?(key: string): { headers?: Record<string, string>; query?: Query };
+  authorize?(key: string, path: string): { headers?: Record<string, string>; query?: Query };
   /** Sees every answer before the default rules do, since many providers report failure as HTTP 200. */
   classify?(response: ProviderResponse): FailureKind | ProviderFailure | undefined;
 }
@@ -103,7 +103,7 @@ export class ProviderHttp {
 
   private toOutbound(method: Dispatcher.HttpMethod, path: string, request: ProviderRequest): OutboundRequest {
     const { wire, key, baseUrlOverride, deadline, signal } = this.connection;
-    const credential = key === undefined ? undefined : wire.authorize?.(key);
+    const credential = key === undefined ? undefined : wire.authorize?.(key, path);
     const url = new URL((baseUrlOverride ?? request.baseUrl ?? wire.baseUrl ?? '') + path);
     for (const [name, value] of Object.entries({ ...request.query, ...credential?.query })) {
       if (value !== undefined) url.searchParams.append(name, String(value));

@@ -1,8 +1,9 @@
-import { MAX_SNIPPET_CHARS, type SearchHitDraft } from '@toolbooth/catalog';
+import { MAX_SNIPPET_CHARS } from '@toolbooth/catalog';
 import { type NanoUsd, usd } from '@toolbooth/contracts';
 import { z } from 'zod';
 import type { ProviderFailure } from '../core/provider-failure.js';
 import type { Wire } from '../core/provider-http.js';
+import type { Hit } from '../shared/result-pages.js';
 import { maybeText, pageFailure } from '../shared/web-answers.js';
 import { joinKnown, type Note, type SearchArgs, startOf, wantedDomains } from '../shared/web-requests.js';
 import { entityResult } from './entities.js';
@@ -81,7 +82,7 @@ export function searchBody(args: SearchArgs, numResults: number, note: Note): ob
   };
 }
 
-export function toHits({ results, notices }: SearchReply, note: Note): SearchHitDraft[] {
+export function toHits({ results, notices }: SearchReply, note: Note): Hit[] {
   if (notices?.some(({ code }) => code === 'RESTRICTIONS_RELAXED'))
     note('The provider dropped a restriction in the query in order to find results.');
   return results.map(({ url, title, highlights, text, publishedDate, score }) => ({
@@ -105,7 +106,7 @@ export function openingBody(url: string): object {
 }
 
 /** A page's title and opening text, with which a search finds pages like it. */
-export function toLikenessQuery(reply: ContentsReply, costNanoUsd: NanoUsd): string {
+export function toLikenessQuery(reply: ContentsReply, costNanoUsd?: NanoUsd): string {
   const [page] = reply.results;
   const query = joinKnown([page?.title, page?.text], '\n');
   if (!query) throw unreadPage(reply, costNanoUsd);

@@ -26,7 +26,7 @@ const search = defineAdapter(webSearch, {
 
     const body = await http.get('/search', {
       query: {
-        q: [...siteOperators(args), words].join(' '),
+        q: [...siteOperators(args, note), words].join(' '),
         format: 'json',
         categories: args.category && CATEGORIES[args.category],
         time_range: args.time_range,

@@ -15,7 +15,7 @@ const search = defineAdapter(webSearch, {
   async run(args, { http, prices, note }) {
     const { organic, credits } = await http.post('/search', {
       json: {
-        q: [...siteOperators(args), args.query].join(' '),
+        q: [...siteOperators(args, note), args.query].join(' '),
         tbs: args.time_range && PERIODS[args.time_range],
       },
       reply: searchReply,

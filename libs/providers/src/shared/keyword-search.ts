@@ -3,6 +3,12 @@ import type { ArgsOf, webSearch } from '@toolbooth/catalog';
 type Search = ArgsOf<typeof webSearch>;
 type Note = (text: string) => void;
 
+/** Engines ignore the end of a long query, and that is where the caller's words are. */
+const MAX_DOMAINS = 6;
+
+export const FILTERED_AFTERWARDS =
+  'The domain filters did not fit in the query and were applied to its results, so there may be fewer.';
+
 /** GitHub is one site, so an engine with no categories can still honour that one. */
 export function needsNoCategory({ category }: Search): boolean {
   return category === undefined || category === 'github';
@@ -12,10 +18,15 @@ export function needsNoCategory({ category }: Search): boolean {
  * The domain filters as `site:` operators. They go before the caller's words, where an open quote or a
  * trailing `OR` cannot swallow them.
  */
-export function siteOperators({ category, include_domains = [], exclude_domains = [] }: Search): string[] {
-  const wanted = category === 'github' && include_domains.length === 0 ? ['github.com'] : include_domains;
-  const anyOf = wanted.map((domain) => `site:${domain}`).join(' OR ');
-  return [...(anyOf ? [anyOf] : []), ...exclude_domains.map((domain) => `-site:${domain}`)];
+export function siteOperators(
+  { category, include_domains, exclude_domains = [] }: Search,
+  note: Note,
+): string[] {
+  const wanted = include_domains ?? (category === 'github' ? ['github.com'] : []);
+  if (Math.max(wanted.length, exclude_domains.length) > MAX_DOMAINS) note(FILTERED_AFTERWARDS);
+  const anyOf = wanted.length > MAX_DOMAINS ? '' : wanted.map((domain) => `site:${domain}`).join(' OR ');
+  const noneOf = exclude_domains.slice(0, MAX_DOMAINS).map((domain) => `-site:${domain}`);
+  return anyOf ? [anyOf, ...noneOf] : noneOf;
 }
 
 export function noteMissingContent({ include_content }: Search, note: Note): void {

@@ -22,7 +22,7 @@ export function pageFailure(siteStatus?: number | null, costNanoUsd?: NanoUsd): 
   return new ProviderFailure('target_unreadable', message, { costNanoUsd });
 }
 
-export function emptyAnswer(costNanoUsd: NanoUsd): ProviderFailure {
+export function emptyAnswer(costNanoUsd?: NanoUsd): ProviderFailure {
   return new ProviderFailure('request_refused', 'It gave no answer to the question.', { costNanoUsd });
 }
 

@@ -14,7 +14,7 @@ export type CrawlArgs = ArgsOf<typeof webCrawl>;
 export type Note = (text: string) => void;
 
 export const DAYS_IN = { day: 1, week: 7, month: 30, year: 365 };
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 /** Time for a provider's own "timed out" to reach us before our deadline does. */
 const ANSWER_MARGIN_MS = 2000;
 

@@ -16,6 +16,8 @@ export interface RunOptions {
   /** The pause between polls, whatever the adapter asks for. */
   pollEveryMs?: number;
   settings?: Record<string, string>;
+  timeLimitMs?: number;
+  generationId?: string;
 }
 
 export interface Outcome {
@@ -57,7 +59,7 @@ export async function runAdapter(
     throw new Error('The route does not fit the cap');
 
   const egress = new Egress({ TOOLBOOTH_EGRESS_ALLOW: ['127.0.0.0/8'] });
-  const deadline = Date.now() + 55_000;
+  const deadline = Date.now() + (options.timeLimitMs ?? 55_000);
   const seen: Pick<Outcome, 'quote' | 'notes' | 'files'> = { quote, notes: [], files: [] };
   const context: JobContext = {
     http: new ProviderHttp({
@@ -71,7 +73,7 @@ export async function runAdapter(
     prices: provider.prices,
     settings: options.settings,
     capNanoUsd,
-    generationId: `gen-${crypto.randomUUID()}`,
+    generationId: options.generationId ?? `gen-${crypto.randomUUID()}`,
     deadline,
     note: (text) => void seen.notes.push(text),
     storeFile: (bytes, mediaType) =>

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { dayOf, idOf } from '../invented/basics.js';
 import { companiesFor, peopleFor } from '../invented/entities.js';
+import { extractionFrom } from '../invented/extraction.js';
 import { answerTo, passageOn, readPages, reportOn, searchHits } from '../invented/web.js';
 import { accepted, between, digits, jsonObject, text, webUrl } from '../server/fields.js';
 import { Jobs, type Job } from '../server/jobs.js';
@@ -242,7 +243,12 @@ async function resultOf(call: Call, id: string): Promise<Reply> {
     output: {
       ...(isText
         ? { type: 'text', content: report.text }
-        : { type: 'json', content: { findings: report.text } }),
+        : {
+            type: 'json',
+            content: schema
+              ? extractionFrom(run.input.input, jsonObject.optional().parse(schema.json_schema))
+              : { findings: report.text },
+          }),
       basis: [{ field: 'output', reasoning: 'The sources agree.', confidence: null, citations }],
     },
   });

@@ -1,0 +1,77 @@
+import { webSearch } from '@toolbooth/catalog';
+import type { NanoUsd } from '@toolbooth/contracts';
+import type { AttemptContext, Served } from '../core/adapter.js';
+import { type Hit, keptHits, withContent } from '../shared/result-pages.js';
+import { orNothing } from '../shared/web-answers.js';
+import { type SearchArgs, searchesOnly } from '../shared/web-requests.js';
+import { pastTen, quoteSized, type Sized, sizeWithinCap } from '../shared/within-cap.js';
+import { findEntities } from './entities.js';
+import { readPages } from './pages.js';
+import { defineAdapter, type prices } from './prices.js';
+import { MAX_DOMAINS, searchBody, searchReply, toHits, used } from './wire.js';
+
+type Prices = typeof prices;
+
+const ENTITY_TYPES: Partial<Record<string, 'companies' | 'people'>> = {
+  company: 'companies',
+  people: 'people',
+};
+
+const hasCategory = searchesOnly('company', 'people', 'github');
+
+function sizeOf({ category, max_results, include_content }: SearchArgs, prices: Prices): Sized {
+  const forSearch = (results: number): NanoUsd =>
+    ENTITY_TYPES[category ?? '']
+      ? prices.entity_search
+      : prices.search + prices.further_result * pastTen(results);
+  const perResult = include_content ? prices.page : 0n;
+  return {
+    wanted: max_results,
+    unit: 'results',
+    priceOf: (results) => forSearch(results) + perResult * BigInt(results),
+  };
+}
+
+async function find(
+  args: SearchArgs,
+  count: number,
+  { http, prices, note }: AttemptContext<Prices>,
+): Promise<Served<Hit[]>> {
+  const entityType = ENTITY_TYPES[args.category ?? ''];
+  if (entityType) {
+    if (args.time_range) note(`time_range does not apply to ${entityType} on this provider.`);
+    if (args.include_domains ?? args.exclude_domains)
+      note('The domain filters were applied after the search, so there may be fewer results.');
+    const entities = await findEntities(entityType, args.query, count, http);
+    const hits = entities.map(({ url, name, description }) => ({ url, title: name, snippet: description }));
+    return { draft: hits, costNanoUsd: prices.entity_search };
+  }
+  const reply = await http.post('/v1/search', { json: searchBody(args, count), reply: searchReply });
+  const further = used(reply, 'sku_extract_excerpts') ?? pastTen(reply.results.length);
+  return {
+    draft: toHits(reply),
+    costNanoUsd: prices.search * (used(reply, 'sku_search') ?? 1n) + prices.further_result * further,
+  };
+}
+
+export const search = defineAdapter(webSearch, {
+  features: ['company', 'people', 'github', 'page content'],
+  supports: (args) => hasCategory(args) && (args.include_domains?.length ?? 0) <= MAX_DOMAINS,
+  quote: (args, prices) => quoteSized(sizeOf(args, prices)),
+  async run(args, context) {
+    const count = sizeWithinCap(sizeOf(args, context.prices), context);
+    const found = await find(args, count, context);
+    const hits = keptHits(found.draft, args, count);
+    if (!args.include_content || hits.length === 0) return { ...found, draft: { results: hits } };
+
+    const urls = hits.map(({ url }) => url);
+    // One character more shows whether the page goes on.
+    const read = await readPages(urls, { max_chars_per_result: args.max_content_chars + 1 }, context).catch(
+      orNothing,
+    );
+    return {
+      draft: { results: withContent(hits, read?.pages ?? [], context.note) },
+      costNanoUsd: found.costNanoUsd + (read?.costNanoUsd ?? 0n),
+    };
+  },
+});

@@ -1,0 +1,102 @@
+import { type ArgsOf, browserTask, type BrowserTaskDraft } from '@toolbooth/catalog';
+import type { z } from 'zod';
+import type { JobContext, JobStanding } from '../core/adapter.js';
+import { ProviderFailure } from '../core/provider-failure.js';
+import { failedJob, onStatus, UNKNOWN_JOB } from '../shared/web-answers.js';
+import { timeoutMs } from '../shared/web-requests.js';
+import { defineJobAdapter, type prices } from './prices.js';
+import { runReply, startReply } from './wire.js';
+
+const POLL_AFTER_MS = 2000;
+/** A run's time limit is the backstop for a step count that does not show until the run ends. */
+const WARM_UP_MS = 60_000;
+const MS_PER_STEP = 20_000;
+const OUT_OF_FUNDS = 'Its balance is too low.';
+
+interface Handle {
+  path: string;
+  /** Why we told TinyFish to stop, once we have. */
+  stoppedFor?: 'step_limit' | 'caller';
+}
+
+type Args = ArgsOf<typeof browserTask>;
+type Context = JobContext<typeof prices>;
+type Run = z.infer<typeof runReply>;
+type Standing = JobStanding<BrowserTaskDraft, Handle>;
+
+const isActive = ({ status }: Run): boolean => !['COMPLETED', 'FAILED', 'CANCELLED'].includes(status);
+
+/** The billed count is null until the run ends, and the list has a closing entry that is no step. */
+function stepsOf({ num_of_steps, steps }: Run): number {
+  return num_of_steps ?? steps?.filter(({ status }) => status !== 'COMPLETED').length ?? 0;
+}
+
+function failureOf(run: Run): ProviderFailure {
+  const { category } = run.error ?? {};
+  // Only a run that took no step is sure to have changed nothing, and may be tried on another key.
+  if (category === 'BILLING_FAILURE')
+    return new ProviderFailure(stepsOf(run) === 0 ? 'quota_spent' : 'provider_error', OUT_OF_FUNDS);
+  const message = category === 'AGENT_FAILURE' ? 'The agent could not reach the goal.' : 'The run broke off.';
+  return new ProviderFailure('provider_error', message);
+}
+
+function endingOf(run: Run, { stoppedFor }: Handle, { max_steps }: Args, { step }: typeof prices): Standing {
+  const steps = stepsOf(run);
+  const costNanoUsd = step * BigInt(steps);
+  if (run.status === 'COMPLETED')
+    return { status: 'completed', draft: { output: run.result, steps }, costNanoUsd };
+  if (stoppedFor === 'caller') return { status: 'cancelled', costNanoUsd };
+  if (stoppedFor === 'step_limit' || steps >= max_steps)
+    return {
+      status: 'failed',
+      failure: 'step_limit_reached',
+      costNanoUsd: step * BigInt(Math.max(steps, max_steps)),
+    };
+  if (run.status === 'CANCELLED' && !run.error) return { status: 'cancelled', costNanoUsd };
+  return { status: 'failed', failure: failureOf(run), costNanoUsd };
+}
+
+/** The cancel's own answer has no step count, and is undocumented for a run that has ended, so the run is read again. */
+async function stop(
+  handle: Handle,
+  reason: Handle['stoppedFor'],
+  args: Args,
+  context: Context,
+): Promise<Standing> {
+  await context.http.send('POST', `${handle.path}/cancel`).catch(onStatus(400, 404, 409));
+  return poll({ ...handle, stoppedFor: reason }, args, context);
+}
+
+async function poll(handle: Handle, args: Args, context: Context): Promise<Standing> {
+  const run = await context.http.get(handle.path, { reply: runReply }).catch(onStatus(404));
+  if (run instanceof ProviderFailure) return failedJob(UNKNOWN_JOB);
+  if (!isActive(run)) return endingOf(run, handle, args, context.prices);
+  const done = stepsOf(run);
+  if (done >= args.max_steps && !handle.stoppedFor) return stop(handle, 'step_limit', args, context);
+  const progress = { done: Math.min(done, args.max_steps), total: args.max_steps };
+  return { status: 'running', handle, pollAfterMs: POLL_AFTER_MS, progress };
+}
+
+/** TinyFish's own `max_steps` is a 403 for any account outside its beta, so the limit is kept by polling. */
+export const browser = defineJobAdapter<Args, BrowserTaskDraft, Handle>(browserTask, {
+  features: ['progress', 'can be cancelled'],
+  quote: ({ max_steps }, { step }) => ({ priceNanoUsd: step * BigInt(max_steps) }),
+  async start({ url, goal, max_steps }, { http, deadline }) {
+    const longestMs = timeoutMs(deadline, 1000, WARM_UP_MS + MS_PER_STEP * max_steps);
+    const { run_id, error } = await http.post('/v1/automation/run-async', {
+      json: { url, goal, agent_config: { max_duration_seconds: Math.floor(longestMs / 1000) } },
+      reply: startReply,
+    });
+    if (run_id)
+      return {
+        status: 'running',
+        handle: { path: `/v1/runs/${encodeURIComponent(run_id)}` },
+        pollAfterMs: POLL_AFTER_MS,
+      };
+    throw error?.category === 'BILLING_FAILURE'
+      ? new ProviderFailure('quota_spent', OUT_OF_FUNDS)
+      : new ProviderFailure('request_refused', 'It did not start the task.');
+  },
+  poll,
+  cancel: (handle, args, context) => stop(handle, handle.stoppedFor ?? 'caller', args, context),
+});

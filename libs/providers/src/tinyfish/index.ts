@@ -1,0 +1,14 @@
+import type { Provider } from '../core/provider.js';
+import { browser } from './browser.js';
+import { scrape } from './pages.js';
+import { prices } from './prices.js';
+import { search } from './search.js';
+import { wire } from './wire.js';
+
+export const tinyfish: Provider = {
+  id: 'tinyfish',
+  description: 'Search and page reads within a free allowance, and a browser agent',
+  ...wire,
+  prices,
+  adapters: [search, scrape, browser],
+};

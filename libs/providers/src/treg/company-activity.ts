@@ -1,0 +1,85 @@
+import { type ArgsOf, companyJobs, type CompanyJobsDraft, companyNews } from '@toolbooth/catalog';
+import { z } from 'zod';
+import type { AttemptContext } from '../core/adapter.js';
+import { ProviderFailure } from '../core/provider-failure.js';
+import { quoteSized, type Sized, sizeWithinCap } from '../shared/within-cap.js';
+import { defineAdapter, type Prices } from './prices.js';
+import { Relay } from './relay.js';
+import { articleRow, postingRow, rowsOf } from './rows.js';
+
+type JobsArgs = ArgsOf<typeof companyJobs>;
+
+const articlesOutput = z.object({ articles: rowsOf(articleRow) });
+const routedPostings = z.object({ jobs: rowsOf(postingRow) });
+const theirstackPostings = z.object({ data: rowsOf(postingRow) });
+
+function newsSize(wanted: number, { news_search, news_article }: Prices): Sized {
+  return { wanted, unit: 'results', priceOf: (articles) => news_search + news_article * BigInt(articles) };
+}
+
+export const news = defineAdapter(companyNews, {
+  quote: ({ max_results }, prices) => quoteSized(newsSize(max_results, prices)),
+  run: ({ domain, max_results }, context) =>
+    Relay.serve(context, async (relay) => {
+      const size = newsSize(max_results, context.prices);
+      const limit = sizeWithinCap(size, context);
+      // Its rows have neither a title nor a URL.
+      const headers = { 'x-treg-route-exclude': 'predictleads' };
+      const call = {
+        endpoint: 'treg.companies.news',
+        json: { domain, limit },
+        listNanoUsd: size.priceOf(limit),
+        headers,
+      };
+      return (await relay.routed(call, articlesOutput)) ?? { articles: [] };
+    }),
+});
+
+/** The routed call searches closed postings too, so it serves only when TheirStack refuses. */
+async function findPostings(
+  relay: Relay,
+  { domain, name }: JobsArgs,
+  limit: number,
+  prices: Prices,
+): Promise<CompanyJobsDraft> {
+  const listNanoUsd = prices.job_posting * BigInt(limit);
+  try {
+    const company = domain ? { company_domain_or: [domain] } : { company_name_or: [name] };
+    const call = {
+      endpoint: 'theirstack.companies.jobs',
+      json: { ...company, is_closed: false, limit },
+      listNanoUsd,
+    };
+    return { jobs: (await relay.direct(call, theirstackPostings)).data };
+  } catch (error) {
+    if (!(error instanceof ProviderFailure) || error.kind !== 'request_refused') throw error;
+  }
+  const call = {
+    endpoint: 'treg.companies.jobs.search',
+    json: { ...(domain ? { domain } : { name }), limit },
+    listNanoUsd,
+  };
+  return { jobs: (await relay.routed(call, routedPostings))?.jobs.filter(({ isOpen }) => isOpen) ?? [] };
+}
+
+/** treg publishes no price for a posting. Its refusal of the whole list gives one. */
+function fewerPostings(error: unknown, wanted: number, context: AttemptContext): number {
+  if (!(error instanceof ProviderFailure) || error.details.neededNanoUsd === undefined) throw error;
+  const each = (error.details.neededNanoUsd + BigInt(wanted - 1)) / BigInt(wanted);
+  error.details.neededNanoUsd = each;
+  if (each > context.capNanoUsd) throw error;
+  return sizeWithinCap({ wanted, unit: 'results', priceOf: (postings) => each * BigInt(postings) }, context);
+}
+
+export const postings = defineAdapter(companyJobs, {
+  quote: ({ max_results }, { job_posting }) => ({
+    priceNanoUsd: job_posting * BigInt(max_results),
+    leastNanoUsd: 0n,
+  }),
+  run: (args, context) =>
+    Relay.serve(context, (relay) =>
+      findPostings(relay, args, args.max_results, context.prices).catch((error: unknown) =>
+        findPostings(relay, args, fewerPostings(error, args.max_results, context), context.prices),
+      ),
+    ),
+});

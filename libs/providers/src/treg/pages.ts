@@ -1,0 +1,78 @@
+import { type ArgsOf, webExtract, webMap, webScrape, type WebScrapeDraft } from '@toolbooth/catalog';
+import { most, type NanoUsd, usd } from '@toolbooth/contracts';
+import { z } from 'zod';
+import { ProviderFailure } from '../core/provider-failure.js';
+import { pageFailure } from '../shared/web-answers.js';
+import { noteMainContentOnly } from '../shared/web-requests.js';
+import { defineAdapter, type Prices } from './prices.js';
+import { Relay } from './relay.js';
+import { linkRow, pageRow, rowsOf } from './rows.js';
+import { NobodyAnswered } from './wire.js';
+
+/** The ceiling has to cover this, although an extraction costs less. */
+const EXTRACTION_RESERVE = usd('0.01');
+
+const pagesOutput = z.object({ pages: rowsOf(pageRow) });
+const linksOutput = z.object({ results: rowsOf(linkRow) });
+const dataOutput = z.object({ data: z.unknown() });
+
+/** When every provider fails on one page, the page is the likely cause. */
+function blamePage(error: unknown): never {
+  throw error instanceof NobodyAnswered ? pageFailure(null, error.details.costNanoUsd) : error;
+}
+
+export async function readPage(
+  relay: Relay,
+  url: string,
+  prices: Prices,
+  ceilingNanoUsd?: NanoUsd,
+): Promise<WebScrapeDraft> {
+  const call = { endpoint: 'treg.web.extract', json: { url }, listNanoUsd: prices.page, ceilingNanoUsd };
+  const page = (await relay.routed(call, pagesOutput).catch(blamePage))?.pages[0];
+  if (!page?.content) throw pageFailure();
+  return page;
+}
+
+export const scrape = defineAdapter(webScrape, {
+  quote: (_args, { page }) => ({ priceNanoUsd: page }),
+  run(args, context) {
+    noteMainContentOnly(args, context.note);
+    return Relay.serve(context, (relay) => readPage(relay, args.url, context.prices));
+  },
+});
+
+export const map = defineAdapter(webMap, {
+  features: ['search'],
+  quote: (_args, prices) => ({ priceNanoUsd: prices.map }),
+  run: ({ url, search, max_results }, context) =>
+    Relay.serve(context, async (relay) => {
+      const call = {
+        endpoint: 'treg.web.map',
+        json: { url, q: search, limit: max_results },
+        listNanoUsd: context.prices.map,
+      };
+      return { links: (await relay.routed(call, linksOutput).catch(blamePage))?.results ?? [] };
+    }),
+});
+
+/** treg's first choice takes the schema to describe one record of many. */
+function inShapeOf({ schema }: ArgsOf<typeof webExtract>, data: unknown): unknown {
+  const wantsObject = schema.type === 'object' || (schema.type === undefined && 'properties' in schema);
+  return wantsObject && Array.isArray(data) ? data[0] : data;
+}
+
+export const extract = defineAdapter(webExtract, {
+  quote: (_args, { extraction }) => ({
+    priceNanoUsd: extraction,
+    leastNanoUsd: most(extraction, EXTRACTION_RESERVE),
+  }),
+  run: (args, context) =>
+    Relay.serve(context, async (relay) => {
+      const json = { url: args.url, schema: args.schema, instruction: args.prompt };
+      const call = { endpoint: 'treg.web.extract.structured', json, listNanoUsd: context.prices.extraction };
+      const data = inShapeOf(args, (await relay.routed(call, dataOutput).catch(blamePage))?.data);
+      if (data === undefined || data === null)
+        throw new ProviderFailure('target_unreadable', 'It extracted nothing from the page.');
+      return { data };
+    }),
+});
