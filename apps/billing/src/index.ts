@@ -1,9 +1,8 @@
 import { Module } from '@nestjs/common';
 import { DatabaseModule } from '@toolbooth/database';
-import type { ServiceDefinition } from '@toolbooth/service';
+import { Chores, type ServiceDefinition } from '@toolbooth/service';
 import { AccountsController } from './accounts/accounts.controller.js';
 import { ActivityController } from './activity/activity.controller.js';
-import { Chores } from './chores.js';
 import { Clock } from './clock.js';
 import { Committer } from './commit/committer.js';
 import { GroupCommit } from './commit/group-commit.js';

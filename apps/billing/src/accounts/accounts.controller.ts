@@ -11,12 +11,11 @@ import {
   ToolboothError,
   updateAccount,
 } from '@toolbooth/contracts';
-import { SETTINGS } from '@toolbooth/service';
+import { pageOf, SETTINGS } from '@toolbooth/service';
 import { Clock } from '../clock.js';
 import type { Account } from '../generated/client.js';
 import { balanceOf, rollAccount } from '../limits/counters.js';
 import { periodEndMs } from '../limits/periods.js';
-import { pageOf } from '../paging.js';
 import { Terms } from '../plans/terms.js';
 import { Prisma } from '../prisma.js';
 import type { BillingSettings } from '../settings.js';

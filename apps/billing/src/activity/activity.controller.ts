@@ -14,10 +14,10 @@ import {
   ToolboothError,
 } from '@toolbooth/contracts';
 import { Database } from '@toolbooth/database';
+import { badCursor, pageOf } from '@toolbooth/service';
 import { queryModels } from '../commit/rows.js';
 import { type DailyTotal, type Entry, Prisma as Sql } from '../generated/client.js';
 import { DAY_MS, dayOf, isoDay } from '../limits/periods.js';
-import { badCursor, pageOf } from '../paging.js';
 import { Prisma } from '../prisma.js';
 import { conditionsOf, spanOf } from './filters.js';
 import { type ActivityRecord, type ListedEntry, toRecord } from './record.js';

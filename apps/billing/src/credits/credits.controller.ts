@@ -8,10 +8,10 @@ import {
   type OutputOf,
   ToolboothError,
 } from '@toolbooth/contracts';
+import { numberIn, pageOf } from '@toolbooth/service';
 import { Clock } from '../clock.js';
 import type { CreditEntry } from '../generated/client.js';
 import { keyReused } from '../holds/refusals.js';
-import { numberIn, pageOf } from '../paging.js';
 import { Prisma } from '../prisma.js';
 import { stableId } from '../stable-id.js';
 import { postCredit } from './posting.js';

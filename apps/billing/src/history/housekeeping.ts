@@ -1,8 +1,7 @@
 import { Inject, Injectable, type OnModuleInit } from '@nestjs/common';
 import { generationIdFloor } from '@toolbooth/contracts';
 import { Database } from '@toolbooth/database';
-import { LOG, type Logger, SETTINGS } from '@toolbooth/service';
-import { Chores } from '../chores.js';
+import { Chores, LOG, type Logger, SETTINGS } from '@toolbooth/service';
 import { Clock } from '../clock.js';
 import type { Connection } from '../commit/rows.js';
 import { DAY_MS, isoDay, monthStartMs } from '../limits/periods.js';

@@ -7,7 +7,7 @@ import {
   isGenerationId,
   type Settlement,
 } from '@toolbooth/contracts';
-import { Chores } from '../chores.js';
+import { Chores } from '@toolbooth/service';
 import { Clock } from '../clock.js';
 import { GroupCommit } from '../commit/group-commit.js';
 import { DAY_MS } from '../limits/periods.js';

@@ -3,7 +3,7 @@ import { crc32 } from 'node:zlib';
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Bus } from '@toolbooth/bus';
 import { defineEvent, hasCode, type Operation } from '@toolbooth/contracts';
-import { Chores } from '../chores.js';
+import { Chores } from '@toolbooth/service';
 
 const HEARTBEAT_MS = 500;
 const SILENCE_MS = 1500;

@@ -1,10 +1,10 @@
 import { Controller } from '@nestjs/common';
 import { Handles } from '@toolbooth/bus';
 import { getCurrentKey, type InputOf, listSpending, type OutputOf } from '@toolbooth/contracts';
+import { numberIn, pageOf } from '@toolbooth/service';
 import { readAccount } from '../accounts/account-store.js';
 import { Clock } from '../clock.js';
 import type { Meter } from '../generated/client.js';
-import { numberIn, pageOf } from '../paging.js';
 import { Prisma } from '../prisma.js';
 import { newMeter, rollMeter } from './counters.js';
 import { limitOf, remainingOf, resetsMsOf, setLimit } from './limits.js';

@@ -2,7 +2,7 @@ import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { Bus } from '@toolbooth/bus';
 import { deliverNotice, type NoticeDetails } from '@toolbooth/contracts';
 import { Database } from '@toolbooth/database';
-import { Chores } from '../chores.js';
+import { Chores } from '@toolbooth/service';
 import { Clock } from '../clock.js';
 import { queryModels } from '../commit/rows.js';
 import type { Notice } from '../generated/client.js';

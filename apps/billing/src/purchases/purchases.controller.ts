@@ -12,10 +12,10 @@ import {
   ToolboothError,
   usd,
 } from '@toolbooth/contracts';
+import { pageOf } from '@toolbooth/service';
 import { Clock } from '../clock.js';
 import type { Purchase } from '../generated/client.js';
 import { keyReused } from '../holds/refusals.js';
-import { pageOf } from '../paging.js';
 import { Prisma } from '../prisma.js';
 import { stableId } from '../stable-id.js';
 import { Payments } from './payments.js';

@@ -9,11 +9,11 @@ import {
   type UsageGroup,
 } from '@toolbooth/contracts';
 import { Database } from '@toolbooth/database';
+import { numberIn, pageOf } from '@toolbooth/service';
 import { conditionsOf, spanOf } from '../activity/filters.js';
 import { Clock } from '../clock.js';
 import { Prisma } from '../generated/client.js';
 import { isoDay, monthStartMs } from '../limits/periods.js';
-import { numberIn, pageOf } from '../paging.js';
 
 type Report = OutputOf<typeof getOperatorUsage>;
 type Totals = Report['items'][number];

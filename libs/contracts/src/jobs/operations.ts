@@ -89,3 +89,6 @@ export interface StartedJob {
   job: Job;
   replayed: boolean;
 }
+
+/** Seals every webhook's signing secret again, under the current master key. */
+export const resealWebhookSecrets = defineOperation<undefined, { resealed: number }>('jobs.secrets.reseal');

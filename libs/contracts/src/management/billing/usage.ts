@@ -17,7 +17,10 @@ const groups = [
 ] as const;
 export type UsageGroup = (typeof groups)[number] | 'organization';
 
-function groupBy<Group extends UsageGroup>(allowed: readonly Group[], byDefault: Group) {
+function groupBy<Group extends UsageGroup>(
+  allowed: readonly Group[],
+  byDefault: Group,
+): z.ZodType<Group[], string | undefined> {
   const choices = allowed.join(', ');
   return z
     .string()

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable, type OnModuleDestroy } from '@nestjs/common';
-import { LOG, type Logger } from '@toolbooth/service';
+import { LOG, type Logger } from './log.js';
 
 /** Background work that repeats until the service stops. A run never overlaps the one before it. */
 @Injectable()

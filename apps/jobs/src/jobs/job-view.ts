@@ -1,0 +1,18 @@
+import { type Failure, generationTime, type Job, type JobProgress } from '@toolbooth/contracts';
+import type { Job as StoredJob } from '../generated/client.js';
+
+export function toJob(row: Omit<StoredJob, 'state'>): Job {
+  const { id, tool, status, provider, servedBy, cost, charged, isByok } = row;
+  return {
+    id,
+    tool,
+    status,
+    provider,
+    servedBy,
+    createdAt: generationTime(id),
+    endedAt: row.endedAt?.getTime() ?? null,
+    progress: row.progress === null ? null : (JSON.parse(row.progress) as JobProgress),
+    error: row.error === null ? null : (JSON.parse(row.error) as Failure),
+    usage: cost === null || charged === null ? null : { costNanoUsd: cost, chargedNanoUsd: charged, isByok },
+  };
+}

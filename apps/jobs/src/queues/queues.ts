@@ -1,0 +1,79 @@
+import { Inject, Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
+import { LOG, type Logger, SETTINGS } from '@toolbooth/service';
+import { PgBoss } from 'pg-boss';
+import type { JobsSettings } from '../settings.js';
+import { Queue } from './queue.js';
+
+const STEP_TICKS_PER_SECOND = 4;
+const LEASE_CHECK_SECONDS = 2;
+
+export interface Step {
+  jobId: string;
+  /** How many steps in a row got no answer. */
+  failures: number;
+}
+
+export interface DeliveryAttempt {
+  deliveryId: string;
+  /** How many attempts came before. */
+  attempts: number;
+}
+
+@Injectable()
+export class Queues implements OnModuleInit, OnModuleDestroy {
+  readonly steps: Queue<Step>;
+  readonly deliveries: Queue<DeliveryAttempt>;
+  private readonly boss: PgBoss;
+
+  constructor(@Inject(SETTINGS) settings: JobsSettings, @Inject(LOG) log: Logger) {
+    this.boss = new PgBoss({
+      connectionString: settings.DATABASE_URL,
+      application_name: 'toolbooth-jobs-queue',
+      schema: 'jobs_queue',
+      max: 3,
+      schedule: false,
+      superviseIntervalSeconds: LEASE_CHECK_SECONDS,
+      monitorIntervalSeconds: LEASE_CHECK_SECONDS,
+    });
+    this.boss.on('error', (error) => log.warn({ err: error }, 'The queue could not be maintained'));
+
+    this.steps = new Queue(
+      this.boss,
+      {
+        name: 'steps',
+        // Shorter than a step may take. Steps are safe to race, and a dead router is then not waited for either.
+        leaseSeconds: 10,
+        tickMs: 1000 / STEP_TICKS_PER_SECOND,
+        tasksPerTick: Math.ceil(settings.TOOLBOOTH_JOB_POLLS_PER_SECOND / STEP_TICKS_PER_SECOND),
+        tasksPerTurn: 50,
+        maxInFlight: 1000,
+        maxInFlightPerOrganization: 200,
+      },
+      log,
+    );
+    this.deliveries = new Queue(
+      this.boss,
+      {
+        name: 'deliveries',
+        leaseSeconds: 30,
+        tickMs: 1000,
+        tasksPerTick: 100,
+        tasksPerTurn: 10,
+        maxInFlight: 200,
+        maxInFlightPerOrganization: 10,
+      },
+      log,
+    );
+  }
+
+  async onModuleInit(): Promise<void> {
+    await this.boss.start();
+    await this.steps.create();
+    await this.deliveries.create();
+  }
+
+  async onModuleDestroy(): Promise<void> {
+    await Promise.all([this.steps.stop(), this.deliveries.stop()]);
+    await this.boss.stop({ graceful: false });
+  }
+}
