@@ -3,4 +3,4 @@ export * from './changes/change-feed.js';
 export * from './changes/followed-cache.js';
 export { decode, encode } from './frames.js';
 export * from './nest-transport.js';
-export { unavailable } from './requester.js';
+export { outcomeUnknown, unavailable } from './requester.js';

@@ -26,7 +26,7 @@ export function unavailable(): ToolboothError {
   );
 }
 
-function outcomeUnknown(): ToolboothError {
+export function outcomeUnknown(): ToolboothError {
   return new ToolboothError(
     'outcome_unknown',
     'The request was taken, but no answer came back. Repeat it with the same Idempotency-Key, or check your activity.',

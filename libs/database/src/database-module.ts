@@ -18,21 +18,33 @@ export const databaseSettings = {
 };
 type DatabaseSettings = z.output<z.ZodObject<typeof databaseSettings>>;
 
+type Storage = Pick<DatabaseOptions, 'schema' | 'migrations'>;
+
+const storageByModule = new WeakMap<object, Storage>();
+
+/** The schema that a service's root module owns, for migrating without starting the service. */
+export function storageOf(serviceModule: Type): Storage | undefined {
+  const imports = (Reflect.getMetadata('imports', serviceModule) ?? []) as object[];
+  return imports.map((imported) => storageByModule.get(imported)).find(Boolean);
+}
+
 @Module({})
 export class DatabaseModule {
   /** Gives every module of a service its migrated `Database` and its Prisma client. */
-  static owning(options: Pick<DatabaseOptions, 'schema' | 'migrations'> & { prisma: Type }): DynamicModule {
+  static owning(options: Storage & { prisma: Type }): DynamicModule {
     const open = async (settings: DatabaseSettings, log: Logger, health: Health): Promise<Database> => {
       const { DATABASE_URL: url, TOOLBOOTH_DATABASE_POOL_SIZE: poolSize } = settings;
       const database = await Database.open({ ...options, url, poolSize, log });
       health.require(() => database.ping());
       return database;
     };
-    return {
+    const owned = {
       module: DatabaseModule,
       global: true,
       providers: [{ provide: Database, inject: [SETTINGS, LOG, Health], useFactory: open }, options.prisma],
       exports: [Database, options.prisma],
     };
+    storageByModule.set(owned, options);
+    return owned;
   }
 }

@@ -30,6 +30,7 @@ export interface RunningService {
   name: ServiceName;
   app: NestFastifyApplication;
   health: Health;
+  log: Logger;
   /** Answers its HTTP routes. Whoever started the service decides what listens. */
   handle: RequestListener;
   /** Answers the bus requests in hand, then lets go of everything. Drain HTTP first. */
@@ -89,10 +90,10 @@ export async function startService(
     throw error;
   }
   health.setServing(true);
-  return { name, app, health, handle: (request, response) => http.routing(request, response), stop };
+  return { name, app, health, log, handle: (request, response) => http.routing(request, response), stop };
 }
 
-async function connectBus(name: ServiceName, settings: ServiceSettings, log: Logger): Promise<Bus> {
+export async function connectBus(name: string, settings: ServiceSettings, log: Logger): Promise<Bus> {
   try {
     return await Bus.connect({
       url: settings.NATS_URL,

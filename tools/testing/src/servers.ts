@@ -17,13 +17,13 @@ export interface TestBackend {
   close(): Promise<void>;
 }
 
-function serverUrl(name: 'TOOLBOOTH_TEST_DATABASE_URL' | 'TOOLBOOTH_TEST_NATS_URL'): string {
+export function serverUrl(name: 'TOOLBOOTH_TEST_DATABASE_URL' | 'TOOLBOOTH_TEST_NATS_URL'): string {
   const url = process.env[name];
   if (!url) throw new Error(`${name} is not set`);
   return url;
 }
 
-function uniqueName(): string {
+export function uniqueName(): string {
   return `test_${randomBytes(6).toString('hex')}`;
 }
 

@@ -33,7 +33,10 @@ export function readArguments(written: unknown, published: JsonSchema, validator
   const parsed = validator.safeParse(cleaned);
   if (!parsed.success) throw explain(parsed.error, cleaned);
   const shown = dropped.slice(0, MAX_NAMES_IN_NOTE).join(', ');
-  return { args: parsed.data, notes: shown ? [`These arguments are unknown and were ignored: ${shown}.`] : [] };
+  return {
+    args: parsed.data,
+    notes: shown ? [`These arguments are unknown and were ignored: ${shown}.`] : [],
+  };
 }
 
 /** Dropping a misspelt filter would silently widen the call, and bill for it. */
@@ -58,5 +61,9 @@ function explain({ issues: [issue] }: z.ZodError, given: Record<string, unknown>
 
 function invalid(path: string[], problem: string): ToolboothError {
   const param = ['arguments', ...path].join('.');
-  return new ToolboothError('invalid_tool_arguments', `${param} ${problem}${/[.?]$/.test(problem) ? '' : '.'}`, { param });
+  return new ToolboothError(
+    'invalid_tool_arguments',
+    `${param} ${problem}${/[.?]$/.test(problem) ? '' : '.'}`,
+    { param },
+  );
 }

@@ -1,5 +1,11 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { type EarlierCall, generationTime, type NanoUsd, SETTLEMENT_GRACE_MS, ToolboothError } from '@toolbooth/contracts';
+import {
+  type EarlierCall,
+  generationTime,
+  type NanoUsd,
+  SETTLEMENT_GRACE_MS,
+  ToolboothError,
+} from '@toolbooth/contracts';
 import { Egress } from '@toolbooth/egress';
 import type { CallAdapter } from '@toolbooth/providers';
 import { LOG, type Logger } from '@toolbooth/service';
@@ -36,7 +42,12 @@ export class RouteWalker {
       const { route, capNanoUsd, isLast } = move;
       const time = timeForAttempt(generationTime(generationId), deadline, startedAt, isLast);
       const notes: string[] = [];
-      const terms = { capNanoUsd, generationId, deadline: time.deadline, note: (text: string) => void notes.push(text) };
+      const terms = {
+        capNanoUsd,
+        generationId,
+        deadline: time.deadline,
+        note: (text: string) => void notes.push(text),
+      };
       this.health.began(route, startedAt);
       try {
         const adapter = route.offer.adapter as CallAdapter;

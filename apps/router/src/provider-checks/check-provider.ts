@@ -1,6 +1,12 @@
 import { type NanoUsd, newGenerationId } from '@toolbooth/contracts';
 import type { Egress } from '@toolbooth/egress';
-import { type Adapter, type AttemptContext, type FailureKind, type JobAdapter, ProviderFailure } from '@toolbooth/providers';
+import {
+  type Adapter,
+  type AttemptContext,
+  type FailureKind,
+  type JobAdapter,
+  ProviderFailure,
+} from '@toolbooth/providers';
 import type { Supplier } from '../registry/offer.js';
 import { asProviderFailure, attemptContext } from '../routing/attempt-context.js';
 
@@ -25,7 +31,8 @@ const advice: Partial<Record<FailureKind, string>> = {
   rate_limited: 'The key is over its rate limit. Try again shortly.',
   provider_error: 'The provider could not be reached, or is failing. Check its address and any proxy.',
   timeout: 'The provider did not answer in time.',
-  unreadable_answer: 'The answer was not of the expected shape. Check the address; the API may also have changed.',
+  unreadable_answer:
+    'The answer was not of the expected shape. Check the address; the API may also have changed.',
 };
 
 /** The provider's cheapest call that changes nothing. A job is chosen only where it serves nothing else. */
@@ -40,23 +47,40 @@ export function planCheck({ provider, prices }: Supplier): PlannedCheck | undefi
 }
 
 /** Makes that call for real, outside the ledger, and says what is wrong. */
-export async function checkProvider(egress: Egress, supplier: Supplier, key: string | undefined): Promise<ProviderCheck> {
+export async function checkProvider(
+  egress: Egress,
+  supplier: Supplier,
+  key: string | undefined,
+): Promise<ProviderCheck> {
   const planned = planCheck(supplier);
-  if (!planned) return { ok: false, message: 'It has no call that is safe to try.', tool: '', costNanoUsd: 0n };
+  if (!planned)
+    return { ok: false, message: 'It has no call that is safe to try.', tool: '', costNanoUsd: 0n };
   const { adapter, args, priceNanoUsd } = planned;
   const tool = adapter.tool.name;
   const context = attemptContext(
     egress,
     { offer: { ...supplier, adapter }, key },
-    { capNanoUsd: priceNanoUsd, generationId: newGenerationId(), deadline: Date.now() + CHECK_TIMEOUT_MS, note: () => undefined },
+    {
+      capNanoUsd: priceNanoUsd,
+      generationId: newGenerationId(),
+      deadline: Date.now() + CHECK_TIMEOUT_MS,
+      note: () => undefined,
+    },
   );
   try {
     const costNanoUsd =
-      adapter.kind === 'call' ? (await adapter.run(args, context)).costNanoUsd : await startJob(adapter, args, context);
+      adapter.kind === 'call'
+        ? (await adapter.run(args, context)).costNanoUsd
+        : await startJob(adapter, args, context);
     return { ok: true, message: `It answered a ${tool} call.`, tool, costNanoUsd };
   } catch (error) {
     const { kind, message, details } = asProviderFailure(error, supplier.provider.id);
-    return { ok: false, message: `${advice[kind] ?? 'The call failed.'} ${message}`, tool, costNanoUsd: details.costNanoUsd ?? 0n };
+    return {
+      ok: false,
+      message: `${advice[kind] ?? 'The call failed.'} ${message}`,
+      tool,
+      costNanoUsd: details.costNanoUsd ?? 0n,
+    };
   }
 }
 

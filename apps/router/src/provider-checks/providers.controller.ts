@@ -22,7 +22,9 @@ export class ProvidersController {
 
   @Handles(listProviderHealth)
   listHealth(): OutputOf<typeof listProviderHealth> {
-    const items = this.registry.suppliers.map(show).map((listed) => withHealth(listed, this.health.of(listed.id)));
+    const items = this.registry.suppliers
+      .map(show)
+      .map((listed) => withHealth(listed, this.health.of(listed.id)));
     return { items, nextCursor: null };
   }
 }
@@ -30,7 +32,13 @@ export class ProvidersController {
 function show(supplier: Supplier): Listed {
   const { id, description, adapters } = supplier.provider;
   const tools = adapters.map(({ tool }) => tool.name);
-  return { id, description, tools, takes_own_key: takesOwnKey(supplier), on_credits: servesOnCredits(supplier) };
+  return {
+    id,
+    description,
+    tools,
+    takes_own_key: takesOwnKey(supplier),
+    on_credits: servesOnCredits(supplier),
+  };
 }
 
 function withHealth(listed: Listed, health: CredentialHealth | undefined): WithHealth {
@@ -45,7 +53,10 @@ function withHealth(listed: Listed, health: CredentialHealth | undefined): WithH
     status: restsUntil === 0 ? 'healthy' : 'failing',
     attempts,
     failures,
-    latency_ms: latencies.length === 0 ? null : Math.round(latencies.reduce((sum, each) => sum + each) / latencies.length),
+    latency_ms:
+      latencies.length === 0
+        ? null
+        : Math.round(latencies.reduce((sum, each) => sum + each) / latencies.length),
     last_failure: lastFailure && { kind: lastFailure.kind, at: new Date(lastFailure.at).toISOString() },
   };
 }

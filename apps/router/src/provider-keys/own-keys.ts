@@ -12,7 +12,10 @@ const MAX_ORGANIZATIONS_CACHED = 100_000;
 const providerKeyChanges = defineEvent<Changes>('router.provider-keys.changes');
 
 /** What a sealed key is bound to, so that it opens for no other organization or provider. */
-export function ownerOf({ organizationId, provider }: Pick<ProviderKey, 'organizationId' | 'provider'>): string {
+export function ownerOf({
+  organizationId,
+  provider,
+}: Pick<ProviderKey, 'organizationId' | 'provider'>): string {
   return `${organizationId}/${provider}`;
 }
 
@@ -43,7 +46,10 @@ export class OwnKeys {
   }
 
   rowsOf(organizationId: string): Promise<ProviderKey[]> {
-    return this.prisma.providerKey.findMany({ where: { organizationId }, orderBy: [{ createdAt: 'asc' }, { id: 'asc' }] });
+    return this.prisma.providerKey.findMany({
+      where: { organizationId },
+      orderBy: [{ createdAt: 'asc' }, { id: 'asc' }],
+    });
   }
 
   open(row: ProviderKey): OwnKey {

@@ -44,7 +44,10 @@ export class ProviderKeysController {
     const provider = this.supplierTakingKeys(input.provider).provider.id;
     return this.ownKeys.change(organizationId, async ({ providerKey }) => {
       if ((await providerKey.count({ where: { organizationId } })) >= MAX_KEYS_PER_ORGANIZATION) {
-        throw new ToolboothError('conflict', `An organization can have ${MAX_KEYS_PER_ORGANIZATION} provider keys. Delete one first.`);
+        throw new ToolboothError(
+          'conflict',
+          `An organization can have ${MAX_KEYS_PER_ORGANIZATION} provider keys. Delete one first.`,
+        );
       }
       const data = {
         id: `pk_${ulid()}`,
@@ -68,21 +71,29 @@ export class ProviderKeysController {
   async update({ input }: InputOf<typeof updateProviderKey>): Promise<Shown> {
     const { id, organizationId } = await this.find(input);
     const data = { name: input.name, exclusive: input.exclusive };
-    await this.ownKeys.change(organizationId, ({ providerKey }) => providerKey.updateMany({ where: { id }, data }));
+    await this.ownKeys.change(organizationId, ({ providerKey }) =>
+      providerKey.updateMany({ where: { id }, data }),
+    );
     return show(await this.find(input));
   }
 
   @Handles(deleteProviderKey)
   async delete({ input }: InputOf<typeof deleteProviderKey>): Promise<Shown> {
     const row = await this.find(input);
-    await this.ownKeys.change(row.organizationId, ({ providerKey }) => providerKey.deleteMany({ where: { id: row.id } }));
+    await this.ownKeys.change(row.organizationId, ({ providerKey }) =>
+      providerKey.deleteMany({ where: { id: row.id } }),
+    );
     return show(row);
   }
 
   @Handles(testProviderKey)
   async test({ input }: InputOf<typeof testProviderKey>): Promise<OutputOf<typeof testProviderKey>> {
     const { provider, key } = this.ownKeys.open(await this.find(input));
-    const { costNanoUsd: cost, ...check } = await checkProvider(this.egress, this.supplierTakingKeys(provider), key);
+    const { costNanoUsd: cost, ...check } = await checkProvider(
+      this.egress,
+      this.supplierTakingKeys(provider),
+      key,
+    );
     return { ...check, cost };
   }
 
@@ -114,7 +125,9 @@ export class ProviderKeysController {
     const supplier = suppliers.find(({ provider }) => provider.id === id);
     if (supplier) return supplier;
     const ids = suppliers.map(({ provider }) => provider.id).join(', ');
-    throw new ToolboothError('invalid_request', `"${id}" takes no own key. These providers do: ${ids}.`, { param: 'provider' });
+    throw new ToolboothError('invalid_request', `"${id}" takes no own key. These providers do: ${ids}.`, {
+      param: 'provider',
+    });
   }
 }
 

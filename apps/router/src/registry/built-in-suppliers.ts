@@ -11,6 +11,8 @@ export function builtInSuppliers(settings: ProviderSettings): Supplier[] {
       prices: { ...provider.prices, ...settings.TOOLBOOTH_CONFIG.prices[provider.id] },
       operatorKey: variables[variableOf(provider.id, 'API_KEY')],
       baseUrlOverride: variables[variableOf(provider.id, 'BASE_URL')],
-      settings: Object.fromEntries(Object.keys(provider.settings ?? {}).map((name) => [name, variables[name] ?? ''])),
+      settings: Object.fromEntries(
+        Object.keys(provider.settings ?? {}).map((name) => [name, variables[name] ?? '']),
+      ),
     }));
 }

@@ -12,7 +12,9 @@ function variablesOfEachProvider(): object {
   for (const provider of providers) {
     const { id, settings = {} } = provider;
     if (provider.authorize) {
-      const key = z.string().regex(/^[\x21-\x7e]+$/, 'must be the key alone, with no spaces or special characters');
+      const key = z
+        .string()
+        .regex(/^[\x21-\x7e]+$/, 'must be the key alone, with no spaces or special characters');
       variables[variableOf(id, 'API_KEY')] = key.optional().describe(`The operator's key for ${id}.`);
     }
     variables[variableOf(id, 'BASE_URL')] = httpAddress.optional().describe(`Replaces every host of ${id}.`);
@@ -30,7 +32,14 @@ export const providerSettings = z.object({
   ...egressSettings,
   TOOLBOOTH_CONFIG: sharedSettings.TOOLBOOTH_CONFIG.superRefine(checkOperatorConfig),
   TOOLBOOTH_DISABLED_PROVIDERS: commaList
-    .pipe(z.array(z.string().toLowerCase().pipe(z.enum(providerIds, `may name only ${providerIds.join(', ')}`))))
+    .pipe(
+      z.array(
+        z
+          .string()
+          .toLowerCase()
+          .pipe(z.enum(providerIds, `may name only ${providerIds.join(', ')}`)),
+      ),
+    )
     .default([])
     .describe('The ids of providers that are never used, comma-separated.'),
   ...variablesOfEachProvider(),

@@ -45,7 +45,9 @@ export class ResultStore {
   async claim<Value>(shelf: Shelf<Value>, id: string, value: Value): Promise<boolean> {
     const { body, ...row } = rowOf(shelf, id, value);
     const data = { ...row, body: new Uint8Array(body) };
-    const { count } = await this.prisma.storedResult.createMany({ data, skipDuplicates: true }).catch(this.refuse);
+    const { count } = await this.prisma.storedResult
+      .createMany({ data, skipDuplicates: true })
+      .catch(this.refuse);
     return count === 1;
   }
 
@@ -94,7 +96,8 @@ export class ResultStore {
   private takeWrites(): Write[] {
     let bytes = 0;
     const firstLeft = this.waiting.findIndex(
-      ({ body }, index) => index === MAX_WRITES_PER_COMMIT || ((bytes += body.length) > MAX_BYTES_PER_COMMIT && index > 0),
+      ({ body }, index) =>
+        index === MAX_WRITES_PER_COMMIT || ((bytes += body.length) > MAX_BYTES_PER_COMMIT && index > 0),
     );
     return this.waiting.splice(0, firstLeft === -1 ? this.waiting.length : firstLeft);
   }
@@ -124,6 +127,10 @@ function keyOf({ name }: Shelf<unknown>, id: string): string {
   return `${name}:${id}`;
 }
 
-function rowOf<Value>(shelf: Shelf<Value>, id: string, value: Value): Pick<Write, 'key' | 'body' | 'expiresAt'> {
+function rowOf<Value>(
+  shelf: Shelf<Value>,
+  id: string,
+  value: Value,
+): Pick<Write, 'key' | 'body' | 'expiresAt'> {
   return { key: keyOf(shelf, id), body: encode(value), expiresAt: new Date(Date.now() + shelf.lifetimeMs) };
 }

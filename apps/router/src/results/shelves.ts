@@ -28,4 +28,7 @@ export const longResults: Shelf<string> = { name: 'long', lifetimeMs: HOUR_MS };
 
 export const jobResults: Shelf<string> = { name: 'job', lifetimeMs: JOB_RESULT_LIFETIME_MS };
 
-export const files: Shelf<{ mediaType: string; bytes: Uint8Array }> = { name: 'file', lifetimeMs: JOB_RESULT_LIFETIME_MS };
+export const files: Shelf<{ mediaType: string; bytes: Uint8Array }> = {
+  name: 'file',
+  lifetimeMs: JOB_RESULT_LIFETIME_MS,
+};

@@ -3,10 +3,17 @@ import { type AttemptContext, ProviderFailure, ProviderHttp } from '@toolbooth/p
 import type { Logger } from '@toolbooth/service';
 import type { Route } from './route.js';
 
-export type AttemptTerms = Pick<AttemptContext, 'capNanoUsd' | 'generationId' | 'deadline' | 'signal' | 'note'>;
+export type AttemptTerms = Pick<
+  AttemptContext,
+  'capNanoUsd' | 'generationId' | 'deadline' | 'signal' | 'note'
+>;
 
 /** All that an adapter is given for one attempt on a route. */
-export function attemptContext(egress: Egress, { offer, key }: Pick<Route, 'offer' | 'key'>, terms: AttemptTerms): AttemptContext {
+export function attemptContext(
+  egress: Egress,
+  { offer, key }: Pick<Route, 'offer' | 'key'>,
+  terms: AttemptTerms,
+): AttemptContext {
   const { provider: wire, baseUrlOverride, prices, settings } = offer;
   const { capNanoUsd, generationId, deadline, signal, note } = terms;
   const http = new ProviderHttp({ dispatcher: egress.trusted, wire, key, baseUrlOverride, deadline, signal });
@@ -17,7 +24,8 @@ export function attemptContext(egress: Egress, { offer, key }: Pick<Route, 'offe
 export function asProviderFailure(error: unknown, provider: string, log?: Logger): ProviderFailure {
   if (error instanceof ProviderFailure) return error;
   // The message could quote the answer or an argument, so only the place is logged.
-  const at = error instanceof Error ? error.stack?.split('\n').filter((line) => /^\s+at /.test(line)) : undefined;
+  const at =
+    error instanceof Error ? error.stack?.split('\n').filter((line) => /^\s+at /.test(line)) : undefined;
   log?.error({ provider, at }, 'An adapter failed');
   return new ProviderFailure('unreadable_answer', 'Its answer could not be read.');
 }

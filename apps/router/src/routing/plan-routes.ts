@@ -19,7 +19,8 @@ type Way = Pick<Route, 'offer' | 'byok'>;
 /** The routes that may serve a call, in the order to try them. It refuses a call that has none. */
 export function planRoutes(request: RouteRequest): Route[] {
   const { preferences, platformId } = request;
-  const isNamed = ({ offer, byok }: Way, id: string): boolean => id === offer.provider.id || (!byok && id === platformId);
+  const isNamed = ({ offer, byok }: Way, id: string): boolean =>
+    id === offer.provider.id || (!byok && id === platformId);
   const order = preferences.order ?? [];
   const noFallbacks = preferences.allow_fallbacks === false;
   const isAllowed = (way: Way): boolean => {
@@ -37,7 +38,11 @@ export function planRoutes(request: RouteRequest): Route[] {
 }
 
 /** Every route that has a credential and can honour the arguments: own keys, then credits. */
-export function usableRoutes({ offers, args, ownKeys }: Pick<RouteRequest, 'offers' | 'args' | 'ownKeys'>): Route[] {
+export function usableRoutes({
+  offers,
+  args,
+  ownKeys,
+}: Pick<RouteRequest, 'offers' | 'args' | 'ownKeys'>): Route[] {
   const own: Route[] = [];
   const credits: Route[] = [];
   for (const offer of offers) {
@@ -48,7 +53,14 @@ export function usableRoutes({ offers, args, ownKeys }: Pick<RouteRequest, 'offe
     const { priceNanoUsd, leastNanoUsd = priceNanoUsd } = offer.adapter.quote(args, offer.prices);
     for (const { id, key } of keys) own.push({ id, offer, key, byok: true, priceNanoUsd, leastNanoUsd });
     if (onCredits) {
-      credits.push({ id: offer.provider.id, offer, key: offer.operatorKey, byok: false, priceNanoUsd, leastNanoUsd });
+      credits.push({
+        id: offer.provider.id,
+        offer,
+        key: offer.operatorKey,
+        byok: false,
+        priceNanoUsd,
+        leastNanoUsd,
+      });
     }
   }
   return own.concat(credits);
@@ -58,7 +70,9 @@ function sorted(routes: Route[], request: RouteRequest): Route[] {
   // A route that has not been measured goes first, or it never would be.
   const measure = (route: Route): number =>
     request.preferences.sort === 'price' ? Number(route.priceNanoUsd) : (request.latencyMsOf(route) ?? 0);
-  return routes.toSorted((one, other) => Number(other.byok) - Number(one.byok) || measure(one) - measure(other));
+  return routes.toSorted(
+    (one, other) => Number(other.byok) - Number(one.byok) || measure(one) - measure(other),
+  );
 }
 
 function noRoute({ tool, offers, args }: RouteRequest, isAllowed: (way: Way) => boolean): ToolboothError {
@@ -77,5 +91,8 @@ function noRoute({ tool, offers, args }: RouteRequest, isAllowed: (way: Way) => 
     withOwnKey.length > 0
       ? `Add your own key for one of these providers, and allow it in any provider settings: ${idsOf(withOwnKey)}.`
       : `It runs on credits alone, where the operator has set up one of these providers: ${idsOf(able)}.`;
-  return new ToolboothError('tool_requires_own_key', `No provider is available for this ${tool} call. ${remedy}`);
+  return new ToolboothError(
+    'tool_requires_own_key',
+    `No provider is available for this ${tool} call. ${remedy}`,
+  );
 }

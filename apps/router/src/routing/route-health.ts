@@ -45,7 +45,9 @@ export class RouteHealth {
   /** Resting routes go last rather than away: a call that nothing else can serve loses nothing by trying them. */
   restingLast(routes: Route[], now: number): Route[] {
     const resting = routes.filter(({ id }) => (this.of(id)?.restsUntil ?? 0) > now);
-    return resting.length === 0 ? routes : [...routes.filter((route) => !resting.includes(route)), ...resting];
+    return resting.length === 0
+      ? routes
+      : [...routes.filter((route) => !resting.includes(route)), ...resting];
   }
 
   /** The first attempt after a rest is the probe. Other calls keep away until it is answered. */

@@ -116,9 +116,15 @@ export class Sandbox {
   private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { pathname, searchParams } = new URL(this.origin + (request.url ?? '/'));
     const [, id = '', ...segments] = pathname.split('/');
-    if (id === PICTURES_FOLDER) return send(response, ok(PICTURE, { 'content-type': 'image/png' }));
+    if (id === PICTURES_FOLDER) {
+      send(response, ok(PICTURE, { 'content-type': 'image/png' }));
+      return;
+    }
     const simulator = simulators.find((candidate) => candidate.id === id);
-    if (!simulator) return send(response, reply(404, { error: `No provider is named "${id}".` }));
+    if (!simulator) {
+      send(response, reply(404, { error: `No provider is named "${id}".` }));
+      return;
+    }
 
     const call: Call = {
       method: request.method ?? 'GET',

@@ -1,0 +1,26 @@
+import { Command } from 'commander';
+import { givenEnvironment } from '../environment.js';
+import { DataFolder } from '../launcher/data-folder.js';
+import { randomSecret, resealEverything } from '../launcher/secrets.js';
+import { runningInstallation, withBus } from '../operator-bus.js';
+import { dataDirOption } from './options.js';
+
+export const rotateMasterKey = new Command('rotate-master-key')
+  .description(
+    "seal every stored secret under the services' TOOLBOOTH_MASTER_KEY, or replace the key that `up` generated",
+  )
+  .addOption(dataDirOption())
+  .action(async (options: { dataDir?: string }) => {
+    const folder = new DataFolder(options);
+    const secrets = folder.read('secrets');
+    if (secrets?.master_key && !givenEnvironment().TOOLBOOTH_MASTER_KEY) {
+      const retired = [...secrets.retired_master_keys, secrets.master_key];
+      folder.write('secrets', { ...secrets, master_key: randomSecret(), retired_master_keys: retired });
+      console.log(
+        `A new master key is in ${folder.fileOf('secrets')}. The next start seals everything under it and forgets the old one.`,
+      );
+      return;
+    }
+    const resealed = await withBus(runningInstallation(folder), resealEverything);
+    console.log(`Sealed ${resealed} secrets anew. The old key can now leave TOOLBOOTH_OTHER_MASTER_KEYS.`);
+  });

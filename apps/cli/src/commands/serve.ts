@@ -1,0 +1,25 @@
+import type { ServiceName } from '@toolbooth/contracts';
+import { listen, startService } from '@toolbooth/service';
+import { Argument, Command } from 'commander';
+import { givenEnvironment } from '../environment.js';
+import { stopRequested } from '../processes/stop-request.js';
+import { loadService, services } from '../services.js';
+import { hostOption, portOption } from './options.js';
+
+export const serve = new Command('serve')
+  .description('run one replica of one service, with its settings from the environment')
+  .addArgument(new Argument('<service>').choices([...services.keys()]))
+  .addOption(portOption())
+  .addOption(hostOption())
+  .action(async (name: ServiceName, { port, host }: { port: number; host: string }) => {
+    const stop = stopRequested();
+    await using cleanup = new AsyncDisposableStack();
+    const service = await startService(await loadService(name), givenEnvironment());
+    cleanup.defer(() => service.stop());
+    const listener = await listen(service.handle, port, host);
+    cleanup.defer(() => listener.drain());
+    service.log.info({ host, port: listener.port }, 'Serving');
+    await stop;
+    service.log.info('Draining');
+    service.health.setServing(false);
+  });

@@ -1,0 +1,51 @@
+import { serviceForUrl, type ServiceName } from '@toolbooth/contracts';
+import { Pool } from 'undici';
+import { acceptsConnections } from '../processes/accepts-connections.js';
+import { freePort } from '../processes/free-port.js';
+import { Supervised } from '../processes/supervised.js';
+import { services } from '../services.js';
+import { type Hosting, type HostingOptions, replicaNames } from './hosting.js';
+import { ReplicaProxy, type Upstream } from './replica-proxy.js';
+
+/** One `toolbooth serve` per replica, behind a proxy that does what an Ingress does on Kubernetes. */
+export const hostSplit: Hosting = async (options) => {
+  const { replicas, cleanup } = options;
+  const proxies = new Map<ServiceName, ReplicaProxy>();
+  const children: Supervised[] = [];
+  for (const service of [...services.keys()].toReversed()) {
+    const planned = await Promise.all(
+      replicaNames(service, replicas[service]).map((name) => planReplica(service, name, options)),
+    );
+    cleanup.defer(async () => {
+      await Promise.all(planned.map(({ pool }) => pool.destroy()));
+      await Promise.all(planned.map(({ process }) => process.stop()));
+    });
+    proxies.set(service, new ReplicaProxy(planned));
+    children.push(...planned.map(({ process }) => process));
+  }
+  await Promise.all(children.map((child) => child.start()));
+  return (request, response) => proxies.get(serviceForUrl(request.url ?? '/'))?.forward(request, response);
+};
+
+async function planReplica(
+  service: ServiceName,
+  name: string,
+  { environment, log, processes }: HostingOptions,
+): Promise<Upstream & { process: Supervised }> {
+  const port = await freePort();
+  const child = new Supervised({
+    name,
+    command: process.execPath,
+    args: [...process.execArgv, process.argv[1] ?? '', 'serve', service, '--port', String(port)],
+    options: { env: environment },
+    log,
+    stopSignal: 'SIGTERM',
+    isReady: () => acceptsConnections({ host: '127.0.0.1', port }),
+  });
+  processes.follow(child);
+  // Services have their own deadlines, and a stream may be quiet for long.
+  return {
+    process: child,
+    pool: new Pool(`http://127.0.0.1:${port}`, { headersTimeout: 0, bodyTimeout: 0, allowH2: false }),
+  };
+}

@@ -1,0 +1,13 @@
+import type { ServiceName } from '@toolbooth/contracts';
+import type { ServiceDefinition } from '@toolbooth/service';
+
+/** Every service, callers before those they call: the order in which they stop. Each loads only when asked for. */
+export const services = new Map<ServiceName, () => Promise<ServiceDefinition>>([
+  ['router', async () => (await import('@toolbooth/router')).router],
+  ['auth', async () => (await import('@toolbooth/auth')).auth],
+  ['billing', async () => (await import('@toolbooth/billing')).billing],
+]);
+
+export function loadService(name: ServiceName): Promise<ServiceDefinition> {
+  return services.get(name)?.() ?? Promise.reject(new Error(`There is no service named ${name}`));
+}

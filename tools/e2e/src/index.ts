@@ -1,0 +1,4 @@
+export * from './client.js';
+export * from './command.js';
+export * from './eventually.js';
+export * from './toolbooth.js';
