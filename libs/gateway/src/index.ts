@@ -1,1 +1,13 @@
-export {};
+export * from './callers/callers.js';
+export * from './callers/credentials.js';
+export * from './calls/call-options.js';
+export * from './calls/tool-calls.js';
+export * from './catalog/tool-catalog.js';
+export * from './gateway.module.js';
+export * from './http/failures.js';
+export * from './http/json-bodies.js';
+export * from './http/read-input.js';
+export * from './http/server-options.js';
+export * from './jobs/job-body.js';
+export * from './jobs/jobs.js';
+export * from './settings.js';

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
-import { canonicalToolName, type Failure, type ToolCall, ToolboothError } from '@toolbooth/contracts';
+import { type Failure, mayCall, type ToolCall, toolNotAllowed } from '@toolbooth/contracts';
 import { SETTINGS } from '@toolbooth/service';
 import stableStringify from 'safe-stable-stringify';
 import { readArguments } from '../arguments/read-arguments.js';
@@ -39,9 +39,7 @@ export class Generations {
     const { generationId, spender, source, idempotencyKey: key, provider: preferences = {} } = call;
     const { definition, descriptor } = this.registry.find(call.tool);
     const tool = definition.name;
-    if (spender.tools && !spender.tools.some((allowed) => canonicalToolName(allowed) === canonicalToolName(tool))) {
-      throw new ToolboothError('tool_not_allowed', `This key may not call ${tool}. GET /v1/tools lists those it may.`);
-    }
+    if (!mayCall(spender, tool)) throw toolNotAllowed(tool);
     const { args, notes } = readArguments(call.arguments, descriptor.inputSchema, definition.input);
     const idempotency =
       key === undefined

@@ -6,7 +6,7 @@ import {
   stringifyWithUsd,
   type ToolCatalog,
   type ToolDescriptor,
-  ToolboothError,
+  toolNotFound,
 } from '@toolbooth/contracts';
 import { SETTINGS } from '@toolbooth/service';
 import type { RouterSettings } from '../settings.js';
@@ -42,7 +42,7 @@ export class ToolRegistry {
 
   find(name: string): RegisteredTool {
     const tool = this.tools.get(name) ?? this.tools.get(canonicalToolName(name));
-    if (!tool) throw new ToolboothError('tool_not_found', 'There is no such tool. GET /v1/tools lists them.');
+    if (!tool) throw toolNotFound();
     return tool;
   }
 

@@ -1,6 +1,6 @@
 import { Controller } from '@nestjs/common';
 import { Handles } from '@toolbooth/bus';
-import { type InputOf, keepLongResult, type OutputOf, readFile, readJobResult, readLongResult } from '@toolbooth/contracts';
+import { type InputOf, keepPages, type OutputOf, readFile, readJobResult, readPage } from '@toolbooth/contracts';
 import { ResultStore } from './result-store.js';
 import { files, jobResults, longResults } from './shelves.js';
 
@@ -11,13 +11,12 @@ const STORABLE_ID = /^[\w.-]{1,100}$/;
 export class ResultsController {
   constructor(private readonly store: ResultStore) {}
 
-  @Handles(keepLongResult)
-  async keepLong({ projectId, id, text }: InputOf<typeof keepLongResult>): Promise<undefined> {
-    await this.store.put(longResults, `${projectId}:${id}`, text);
+  @Handles(keepPages)
+ async keepPages({ projectId, pages }: InputOf<typeof keepPages>): Promise<undefined> { await Promise.all(pages.map(({ id, text }) => this.store.put(longResults, `${projectId}:${id}`, text)));
   }
 
-  @Handles(readLongResult)
-  async readLong({ projectId, id }: InputOf<typeof readLongResult>): Promise<string | null> {
+  @Handles(readPage)
+ async readPage({ projectId, id }: InputOf<typeof readPage>): Promise<string | null> {
     return STORABLE_ID.test(id) ? ((await this.store.get(longResults, `${projectId}:${id}`)) ?? null) : null;
   }
 

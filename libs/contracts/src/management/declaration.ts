@@ -36,6 +36,8 @@ interface Declaration<Needed extends Permission, Input extends z.ZodObject, Outp
   input: Input;
   /** What goes under `data`; for a list, one item. Fields that it does not name are dropped. */
   output: Output;
+  /** Opens a `spender` operation to the `toolbooth` command's sign-in, which can otherwise only call tools. */
+  openToApps?: boolean;
   /** Answers 201. */
   creates?: boolean;
   /** Passes the `Idempotency-Key` header on to the handler. */

@@ -1,3 +1,5 @@
+import type { Spender } from '../callers/caller.js';
+import { ToolboothError } from '../errors/toolbooth-error.js';
 import type { NanoUsd } from '../money/nano-usd.js';
 import type { UseCase } from './use-cases.js';
 
@@ -46,4 +48,16 @@ export interface ToolDescriptor {
 /** `web-search` and `web_search` are one tool. */
 export function canonicalToolName(written: string): string {
   return written.replaceAll('-', '_');
+}
+
+export function mayCall({ tools }: Pick<Spender, 'tools'>, tool: string): boolean {
+  return tools?.some((allowed) => canonicalToolName(allowed) === canonicalToolName(tool)) ?? true;
+}
+
+export function toolNotFound(): ToolboothError {
+  return new ToolboothError('tool_not_found', 'There is no such tool. GET /v1/tools lists them.');
+}
+
+export function toolNotAllowed(tool: string): ToolboothError {
+  return new ToolboothError('tool_not_allowed', `This key may not call ${tool}. GET /v1/tools lists those it may.`);
 }

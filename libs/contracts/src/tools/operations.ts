@@ -75,12 +75,10 @@ export const listOwnProviders = defineOperation<{ organizationId: string }, stri
   'router.provider-keys.providers',
 );
 
-/** Keeps a result that is too long for a model for an hour, so that its project can read it in pages. */
-export const keepLongResult = defineOperation<{ projectId: string; id: string; text: string }>(
-  'router.pages.keep',
-);
+/** Keeps texts for an hour, by id, for their project to read: the pages of a result too long for a model. */
+export const keepPages = defineOperation<{ projectId: string; pages: { id: string; text: string }[] }>('router.pages.keep');
 
-export const readLongResult = defineOperation<{ projectId: string; id: string }, string | null>(
+export const readPage = defineOperation<{ projectId: string; id: string }, string | null>(
   'router.pages.read',
 );
 

@@ -32,6 +32,7 @@ export const getCredits = defineManagement({
   method: 'GET',
   path: '/v1/credits',
   permission: 'spender',
+  openToApps: true,
   input: z.object({}),
   output: credits,
 });
@@ -42,6 +43,7 @@ export const getCurrentKey = defineManagement({
   method: 'GET',
   path: '/v1/key',
   permission: 'spender',
+  openToApps: true,
   input: z.object({}),
   output: z.object({
     label: z.string(),

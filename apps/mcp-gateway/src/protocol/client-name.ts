@@ -1,0 +1,33 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { CLIENT_INFO_META_KEY, type JSONRPCRequest } from '@modelcontextprotocol/server';
+import type { Spender } from '@toolbooth/contracts';
+import { isRecord, titleOf, toSource } from '@toolbooth/gateway';
+
+export const SESSION_HEADER = 'mcp-session-id';
+const SESSION_PREFIX = 'client.';
+
+/** A call's source in Activity. Every one of these is a label that the client chose, and grants nothing. */
+export function sourceOf(request: JSONRPCRequest, headers: IncomingHttpHeaders, spender: Spender): string | null {
+  const title = titleOf(headers);
+  if (title !== null) return title;
+  const name =
+    (spender.kind === 'app' ? spender.label : nameOf(request.params?._meta?.[CLIENT_INFO_META_KEY])) ??
+    nameFromSession(headers[SESSION_HEADER]) ??
+    headers['user-agent']?.split('/')[0];
+  return toSource(name ? `MCP: ${name}` : 'MCP');
+}
+
+/** A legacy client names itself only in `initialize`. It sends a session id back, so that is where the name is kept. */
+export function nameInSession(request: JSONRPCRequest | undefined): string | undefined {
+  const name = request?.method === 'initialize' ? toSource(nameOf(request.params?.clientInfo)) : null;
+  return name === null ? undefined : SESSION_PREFIX + Buffer.from(name).toString('base64url');
+}
+
+function nameFromSession(session: unknown): string | undefined {
+  if (typeof session !== 'string' || !session.startsWith(SESSION_PREFIX)) return undefined;
+  return Buffer.from(session.slice(SESSION_PREFIX.length), 'base64url').toString();
+}
+
+function nameOf(clientInfo: unknown): string | undefined {
+  return isRecord(clientInfo) && typeof clientInfo.name === 'string' ? clientInfo.name : undefined;
+}

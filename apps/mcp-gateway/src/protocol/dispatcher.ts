@@ -1,0 +1,86 @@
+/* eslint-disable @typescript-eslint/no-deprecated -- The SDK marks its low-level server so, and keeps it for uses like this one. */
+import {
+  type CallToolResult,
+  INTERNAL_ERROR,
+  INVALID_PARAMS,
+  type JSONRPCResponse,
+  ProtocolError,
+  Server,
+  type ServerOptions,
+} from '@modelcontextprotocol/server';
+import { Inject, Injectable } from '@nestjs/common';
+import { toErrorBody, VERSION } from '@toolbooth/contracts';
+import { describeFailure } from '@toolbooth/gateway';
+import { LOG, type Logger } from '@toolbooth/service';
+import { z } from 'zod';
+import { Tasks } from '../tasks/tasks.js';
+import { ToolCaller } from '../tools/tool-caller.js';
+import { ToolList } from '../tools/tool-list.js';
+import { type Exchange, isModern, TASKS_EXTENSION } from './exchange.js';
+import { legacyRevisions, modernRevisions } from './inbound.js';
+import { OneAnswerTransport } from './one-answer-transport.js';
+
+const serverInfo = { name: 'toolbooth', title: 'Toolbooth', version: VERSION };
+const instructions =
+  'Tools for searching and reading the web, research, and company and people data. Each call costs a little money; ' +
+  'job_status and job_cancel are free. An error result says what to do next.';
+
+const legacyOptions: ServerOptions = {
+  instructions,
+  supportedProtocolVersions: legacyRevisions,
+  capabilities: { tools: {}, tasks: { cancel: {}, requests: { tools: { call: {} } } } },
+};
+const modernOptions: ServerOptions = {
+  instructions,
+  supportedProtocolVersions: modernRevisions,
+  capabilities: { tools: {}, extensions: { [TASKS_EXTENSION]: {} } },
+  cacheHints: {
+    'tools/list': { ttlMs: 60_000, cacheScope: 'private' },
+    'server/discover': { ttlMs: 3_600_000, cacheScope: 'public' },
+  },
+};
+
+const taskParams = { params: z.looseObject({ taskId: z.string() }) };
+
+/** Gives each request a server of its own, so that no id or handshake is shared between tenants. */
+@Injectable()
+export class Dispatcher {
+  constructor(
+    private readonly list: ToolList,
+    private readonly caller: ToolCaller,
+    private readonly tasks: Tasks,
+    @Inject(LOG) private readonly log: Logger,
+  ) {}
+
+  async answer(exchange: Exchange): Promise<JSONRPCResponse> {
+    const server = new Server(serverInfo, isModern(exchange) ? modernOptions : legacyOptions);
+    this.addHandler(server, exchange);
+    const transport = new OneAnswerTransport(exchange.classification);
+    await server.connect(transport);
+    return transport.ask(exchange.request);
+  }
+
+  /** The SDK itself answers `initialize`, `server/discover`, `ping` and unknown methods. */
+  private addHandler(server: Server, exchange: Exchange): void {
+    const { method } = exchange.request;
+    const mask = (error: unknown): never => {
+      throw this.toProtocolError(error);
+    };
+    if (method === 'tools/call') {
+      server.setRequestHandler(method, ({ params }) => this.caller.call(exchange, params).catch(mask) as Promise<CallToolResult>);
+    } else if (method === 'tools/list') {
+      server.setRequestHandler(method, () => this.list.toolsFor(exchange).then((tools) => ({ tools }), mask));
+    } else {
+      const handle = this.tasks.handlerOf(exchange);
+      if (handle) server.setRequestHandler(method, taskParams, ({ taskId }) => handle(taskId).catch(mask));
+    }
+  }
+
+  /** The SDK sends any error's message to the client, so only those meant for it may pass. */
+  private toProtocolError(error: unknown): ProtocolError {
+    if (error instanceof ProtocolError) return error;
+    const failure = describeFailure(error, this.log);
+    const isUnknownName = failure.code === 'tool_not_found' || failure.code === 'job_not_found';
+    return new ProtocolError(isUnknownName ? INVALID_PARAMS : INTERNAL_ERROR, failure.message, toErrorBody(failure));
+  }
+}

@@ -1,0 +1,60 @@
+import { Inject, Injectable } from '@nestjs/common';
+import { Bus } from '@toolbooth/bus';
+import {
+  type CallAnswer,
+  callTool,
+  formatUsd,
+  SETTLEMENT_GRACE_MS,
+  type ToolCall,
+  ToolboothError,
+  type Usage,
+} from '@toolbooth/contracts';
+import { SETTINGS } from '@toolbooth/service';
+import type { GatewaySettings } from '../settings.js';
+import { Capacity } from './capacity.js';
+
+/** For the router's last word to reach us. */
+const TRANSIT_MS = 500;
+
+@Injectable()
+export class ToolCalls {
+  private readonly capacity: Capacity;
+  private readonly timeoutMs: number;
+
+  constructor(
+    private readonly bus: Bus,
+    @Inject(SETTINGS) settings: GatewaySettings,
+  ) {
+    this.capacity = new Capacity(settings.TOOLBOOTH_GATEWAY_CAPACITY);
+    this.timeoutMs = Math.round(settings.TOOLBOOTH_CALL_TIMEOUT_SECONDS * 1000);
+  }
+
+  async run(call: Omit<ToolCall, 'deadline'>): Promise<CallAnswer> {
+    const { organizationId } = call.spender;
+    if (!this.capacity.tryTake(organizationId)) {
+      const message = 'Too many calls are in progress. This one was not started or charged. Try again shortly.';
+      throw new ToolboothError('tools_unavailable', message, { retryAfterMs: 1000 });
+    }
+    const deadline = Date.now() + this.timeoutMs;
+    try {
+      return await this.bus.request(callTool, { ...call, deadline }, deadline + SETTLEMENT_GRACE_MS + TRANSIT_MS);
+    } finally {
+      this.capacity.release(organizationId);
+    }
+  }
+}
+
+export interface UsageBody {
+  cost: object;
+  charged: object;
+  is_byok: boolean;
+}
+
+/** `JSON.stringify` writes these amounts as exact numbers of dollars. */
+export function toUsageBody({ costNanoUsd, chargedNanoUsd, isByok }: Usage): UsageBody {
+  return {
+    cost: JSON.rawJSON(formatUsd(costNanoUsd)),
+    charged: JSON.rawJSON(formatUsd(chargedNanoUsd)),
+    is_byok: isByok,
+  };
+}

@@ -1,0 +1,30 @@
+import { HttpException } from '@nestjs/common';
+import { type Failure, statusOfCode, toFailure, ToolboothError } from '@toolbooth/contracts';
+import type { Logger } from '@toolbooth/service';
+import type { FastifyReply } from 'fastify';
+import { MAX_BODY_BYTES } from './json-bodies.js';
+
+/** What the caller is told of any error. Only one that nobody expected is logged. */
+export function describeFailure(error: unknown, log: Logger): Failure {
+  if (error instanceof ToolboothError) return toFailure(error);
+  const status = error instanceof HttpException ? error.getStatus() : (error as { statusCode?: number }).statusCode;
+  if (status === 404)
+    return { code: 'unknown_endpoint', message: 'There is no such endpoint. /docs describes those that exist.' };
+  if (status === 413)
+    return { code: 'request_too_large', message: `A body may have at most ${MAX_BODY_BYTES / 2 ** 20} MiB.` };
+  if (status !== undefined && status < 500)
+    return { code: 'invalid_request', message: `The request is malformed: ${(error as Error).message}.` };
+  log.error({ err: error }, 'A request failed');
+  return toFailure(error);
+}
+
+/** How long to wait before trying again, where waiting helps. */
+export function retryAfterMsOf({ code, retryAfterMs }: Failure): number | undefined {
+  const status = statusOfCode[code];
+  return retryAfterMs ?? (status === 429 || status === 503 ? 1000 : undefined);
+}
+
+export function setRetryAfter(reply: FastifyReply, failure: Failure): void {
+  const waitMs = retryAfterMsOf(failure);
+  if (waitMs !== undefined) reply.header('retry-after', Math.max(1, Math.ceil(waitMs / 1000)));
+}

@@ -1,0 +1,49 @@
+import { ToolboothError } from '@toolbooth/contracts';
+import type { FastifyInstance } from 'fastify';
+
+export const MAX_BODY_BYTES = 2 * 1024 * 1024;
+const MAX_NESTING = 64;
+
+const utf8 = new TextDecoder();
+
+/** Reads every body as JSON, since curl and many agents send it under another content type, or none. */
+export function readBodiesAsJson(http: FastifyInstance): void {
+  http.removeAllContentTypeParsers();
+  // Naming the usual type lets Fastify find the parser without a search.
+  for (const type of ['application/json', '*']) {
+    http.addContentTypeParser<Buffer>(type, { parseAs: 'buffer' }, (_request, bytes, done) => {
+      let body: unknown;
+      try {
+        body = parseBody(bytes);
+      } catch (error) {
+        return done(error as Error);
+      }
+      done(null, body);
+    });
+  }
+}
+
+function parseBody(bytes: Buffer): unknown {
+  if (bytes.length === 0) return undefined;
+  let body: unknown;
+  try {
+    body = JSON.parse(utf8.decode(bytes));
+  } catch (error) {
+    throw new ToolboothError('invalid_json', `The body is not valid JSON: ${(error as Error).message}`);
+  }
+  if (nestsDeeperThan(MAX_NESTING, body))
+    throw new ToolboothError('invalid_request', `The body is nested more than ${MAX_NESTING} levels deep.`);
+  return body;
+}
+
+function nestsDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((member) => nestsDeeperThan(levels - 1, member));
+}
+
+export const JSON_TYPE = 'application/json; charset=utf-8';
+
+/** Adds a member that is already JSON to a serialized, non-empty object, so that a result is never parsed. */
+export function withMember(objectJson: string, name: string, memberJson: string | undefined): string {
+  return memberJson === undefined ? objectJson : `${objectJson.slice(0, -1)},"${name}":${memberJson}}`;
+}

@@ -1,0 +1,29 @@
+import { ToolboothError } from '@toolbooth/contracts';
+import type { z } from 'zod';
+
+const LONGEST_NAME_SHOWN = 60;
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Parses part of a request, or refuses it with a 400 that names the field. */
+export function readInput<Output>(schema: z.ZodType<Output>, written: unknown, ...within: string[]): Output {
+  const parsed = schema.safeParse(written, {
+    error: (issue) => (issue.input === undefined ? 'is required' : undefined),
+  });
+  if (parsed.success) return parsed.data;
+  const [{ path, message } = { path: [], message: 'is not valid' }] = parsed.error.issues;
+  const param = [...within, ...path.map(String)].join('.') || undefined;
+  const sentence = message.slice(0, 500).replace(/\.?$/, '.');
+  if (param === undefined) throw new ToolboothError('invalid_request', sentence);
+  throw new ToolboothError('invalid_request', `${param}${/^[A-Z]/.test(sentence) ? ':' : ''} ${sentence}`, { param });
+}
+
+/** A misspelt field must not pass in silence: it may be the limit that was meant to stop a runaway agent. */
+export function refuseUnknownFields(written: object, known: readonly string[], advice?: string): void {
+  const param = Object.keys(written).find((field) => !known.includes(field))?.slice(0, LONGEST_NAME_SHOWN);
+  if (param === undefined) return;
+  const fields = known.length > 0 ? `The fields are ${known.join(', ')}.` : 'It takes none.';
+  throw new ToolboothError('invalid_request', `This call has no field "${param}". ${advice ?? fields}`, { param });
+}

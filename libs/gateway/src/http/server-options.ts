@@ -1,0 +1,13 @@
+import { newGenerationId } from '@toolbooth/contracts';
+import type { FastifyServerOptions } from 'fastify';
+import { MAX_BODY_BYTES } from './json-bodies.js';
+
+export const GENERATION_HEADER = 'x-toolbooth-generation-id';
+
+export const gatewayServerOptions = {
+  bodyLimit: MAX_BODY_BYTES,
+  // A request's id is the generation id of the call that it makes, so an error can name it however early it comes.
+  genReqId: () => newGenerationId(),
+  // A redirect to the other spelling would lose the Authorization header.
+  routerOptions: { ignoreTrailingSlash: true, ignoreDuplicateSlashes: true, maxParamLength: 16_384 },
+} satisfies FastifyServerOptions;
