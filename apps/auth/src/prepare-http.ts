@@ -1,3 +1,4 @@
+import { twinOrigin } from '@toolbooth/contracts';
 import cookies from '@fastify/cookie';
 import forms from '@fastify/formbody';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
@@ -5,7 +6,6 @@ import { LOG, type Logger, SETTINGS } from '@toolbooth/service';
 import { AuthorizationServer } from './oauth/authorization-server.js';
 import { ErrorPageFilter } from './pages/error-page.js';
 import { pageHeaders } from './pages/layout.js';
-import { twinOrigin } from './pages/origins.js';
 import type { AuthSettings } from './settings.js';
 
 /** These flows come back to the public origin, so their cookies must be set there. */

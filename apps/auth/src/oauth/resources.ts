@@ -1,6 +1,5 @@
-import { mcpPaths } from '@toolbooth/contracts';
+import { mcpPaths, twinOrigin } from '@toolbooth/contracts';
 import { audienceOf } from '../apps/app-access.js';
-import { twinOrigin } from '../pages/origins.js';
 
 export const SCOPE = 'mcp:tools';
 

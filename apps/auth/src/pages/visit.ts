@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import type {} from '@fastify/cookie';
 import { createParamDecorator } from '@nestjs/common';
-import { SESSION_COOKIE, statusOfCode, ToolboothError } from '@toolbooth/contracts';
+import { SESSION_COOKIE, statusOfCode, ToolboothError, isFromAnotherSite } from '@toolbooth/contracts';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { isSameSecret } from '../secrets/mint.js';
 import { type Page, render } from './layout.js';
-import { isFromAnotherSite, safeReturnPath } from './origins.js';
+import { safeReturnPath } from './return-path.js';
 
 const CSRF_COOKIE = 'toolbooth_csrf';
 

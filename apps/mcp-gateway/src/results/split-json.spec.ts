@@ -3,7 +3,9 @@ import { splitJson } from './split-json.js';
 
 const ROOM = 4500;
 const text = (maxLength) =>
-  fc.tuple(fc.string({ unit: 'binary', minLength: 1 }), fc.nat(maxLength)).map(([unit, times]) => unit.repeat(times));
+  fc
+    .tuple(fc.string({ unit: 'binary', minLength: 1 }), fc.nat(maxLength))
+    .map(([unit, times]) => unit.repeat(times));
 
 it('loses nothing of a crawl, keeps each part in shape and cuts no character', () => {
   const crawl = fc.array(text(2000), { maxLength: 12 }).map((contents) => ({
@@ -41,6 +43,11 @@ it('fits any JSON, however it is nested', () => {
   for (let level = 0; level < 500; level++) nested = level % 2 ? [nested] : { nested };
   const wide = Object.fromEntries(Array.from({ length: 3000 }, (_, index) => [`key${index}`, index]));
 
-  for (const value of [nested, wide, ...fc.sample(fc.array(fc.jsonValue(), { minLength: 300, maxLength: 400 }), { seed: 7, numRuns: 5 })])
-    for (const part of splitJson({ value }, ROOM)) expect(JSON.stringify(part).length).toBeLessThanOrEqual(ROOM);
+  const fits = (value) => splitJson({ value }, ROOM).every((part) => JSON.stringify(part).length <= ROOM);
+
+  expect([nested, wide].map(fits)).toEqual([true, true]);
+  fc.assert(fc.property(fc.array(fc.jsonValue(), { minLength: 300, maxLength: 400 }), fits), {
+    seed: 7,
+    numRuns: 10,
+  });
 });
