@@ -1,4 +1,4 @@
-import { ToolboothError } from '@toolbooth/contracts';
+import { ToolboothError, VERSION } from '@toolbooth/contracts';
 import { StartupError } from '@toolbooth/service';
 import { Command } from 'commander';
 import { doctor } from './commands/doctor.js';
@@ -7,11 +7,10 @@ import { rotateMasterKey } from './commands/rotate-master-key.js';
 import { serve } from './commands/serve.js';
 import { signInLink } from './commands/sign-in-link.js';
 import { up } from './commands/up.js';
-import { version } from './version.js';
 
 const program = new Command('toolbooth')
   .description('Paid tools for AI agents, through one key, one REST API and one MCP server.')
-  .version(version);
+  .version(VERSION);
 
 for (const command of [up, serve, migrate, signInLink, rotateMasterKey, doctor]) {
   program.addCommand(command.helpGroup('Running Toolbooth:'));

@@ -3,6 +3,9 @@ import type { ServiceDefinition } from '@toolbooth/service';
 
 /** Every service, callers before those they call: the order in which they stop. Each loads only when asked for. */
 export const services = new Map<ServiceName, () => Promise<ServiceDefinition>>([
+  ['api-gateway', async () => (await import('@toolbooth/api-gateway')).apiGateway],
+  ['mcp-gateway', async () => (await import('@toolbooth/mcp-gateway')).mcpGateway],
+  ['jobs', async () => (await import('@toolbooth/jobs')).jobs],
   ['router', async () => (await import('@toolbooth/router')).router],
   ['auth', async () => (await import('@toolbooth/auth')).auth],
   ['billing', async () => (await import('@toolbooth/billing')).billing],

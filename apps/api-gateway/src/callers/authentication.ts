@@ -52,6 +52,10 @@ export class Authentication {
     if (!session) throw missingKey();
     if (method !== 'GET' && isFromAnotherSite(headers, this.settings.TOOLBOOTH_PUBLIC_URL))
       throw new ToolboothError('forbidden', 'A sign-in works only from this site. Use an API key.');
-    return { kind: 'session', secret: session, projectId: readInput(resourceId.optional(), project, PROJECT_HEADER) };
+    return {
+      kind: 'session',
+      secret: session,
+      projectId: readInput(resourceId.optional(), project, PROJECT_HEADER),
+    };
   }
 }

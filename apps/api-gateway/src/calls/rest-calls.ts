@@ -1,5 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { type CallAnswer, canonicalToolName, type Job, type Spender, ToolboothError } from '@toolbooth/contracts';
+import {
+  type CallAnswer,
+  canonicalToolName,
+  type Job,
+  type Spender,
+  ToolboothError,
+} from '@toolbooth/contracts';
 import {
   GENERATION_HEADER,
   isRecord,
@@ -32,7 +38,8 @@ export class RestCalls {
     const spender = await this.authentication.spender(request);
     const { body = {}, headers } = request;
     const form = `Send {"${field}": {…}} with the tool's arguments inside, and optionally "provider" and "cache" beside it.`;
-    if (!isRecord(body)) throw new ToolboothError('invalid_request', `The body must be a JSON object. ${form}`);
+    if (!isRecord(body))
+      throw new ToolboothError('invalid_request', `The body must be a JSON object. ${form}`);
     refuseUnknownFields(body, [field, 'provider', 'cache'], form);
 
     let answer = await this.calls.run({
@@ -41,14 +48,20 @@ export class RestCalls {
       tool: canonicalToolName(request.params.tool),
       arguments: body[field] ?? {},
       source: titleOf(headers) ?? sourceOf(spender),
-      ...readCallOptions({ provider: body.provider, cache: body.cache, idempotencyKey: headers['idempotency-key'] }),
+      ...readCallOptions({
+        provider: body.provider,
+        cache: body.cache,
+        idempotencyKey: headers['idempotency-key'],
+      }),
     });
     if (answer.kind === 'job') {
       answer = { ...answer, job: await this.waitAsPreferred(spender, answer.job, request, reply) };
       reply.code(answer.job.status === 'running' ? 202 : 200);
     }
     if (answer.replayed) reply.header('idempotent-replayed', 'true');
-    reply.type(JSON_TYPE).header(GENERATION_HEADER, answer.kind === 'job' ? answer.job.id : answer.generationId);
+    reply
+      .type(JSON_TYPE)
+      .header(GENERATION_HEADER, answer.kind === 'job' ? answer.job.id : answer.generationId);
     return answer;
   }
 
@@ -57,7 +70,12 @@ export class RestCalls {
     return this.waitAsPreferred(spender, await this.jobs.get(spender, id), request, reply);
   }
 
-  private waitAsPreferred(spender: Spender, job: Job, { headers }: FastifyRequest, reply: FastifyReply): Promise<Job> {
+  private waitAsPreferred(
+    spender: Spender,
+    job: Job,
+    { headers }: FastifyRequest,
+    reply: FastifyReply,
+  ): Promise<Job> {
     const seconds = Number(/\bwait\s*=\s*"?(\d+(?:\.\d+)?)/i.exec(String(headers.prefer))?.[1] ?? 0);
     return this.jobs.waitFor(spender, job, Math.min(seconds, LONGEST_WAIT_SECONDS) * 1000, reply.raw);
   }

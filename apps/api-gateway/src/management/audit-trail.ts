@@ -48,13 +48,22 @@ export class AuditTrail {
         return await this.bus.request(recordAudit, entry);
       } catch (error) {
         if (tries < TRIES && hasCode(error, 'tools_unavailable')) await sleep(RETRY_PAUSE_MS);
-        else return this.log.error({ err: error, ...entry, detailsJson: undefined }, 'A change missed the audit log');
+        else
+          return this.log.error(
+            { err: error, ...entry, detailsJson: undefined },
+            'A change missed the audit log',
+          );
       }
     }
   }
 }
 
-function entryOf(operation: ManagementOperation, actor: Caller, input: Record<string, unknown>, answer: unknown): AuditEntry {
+function entryOf(
+  operation: ManagementOperation,
+  actor: Caller,
+  input: Record<string, unknown>,
+  answer: unknown,
+): AuditEntry {
   const textOf = (value: unknown): string | null => (typeof value === 'string' ? value : null);
   const madeId = operation.creates && isRecord(answer) ? textOf(answer.id) : null;
   const lastParameter = /:(\w+)[^:]*$/.exec(operation.path)?.[1] ?? '';

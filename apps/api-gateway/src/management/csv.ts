@@ -3,7 +3,10 @@ import { formatUsd, type Page, stringifyWithUsd } from '@toolbooth/contracts';
 import { stringify } from 'csv-stringify';
 
 /** A number stays a number, even a negative one. Any text that a spreadsheet would run gets a quote in front. */
-const asNumber = (value: string): { value: string; escape_formulas: false } => ({ value, escape_formulas: false });
+const asNumber = (value: string): { value: string; escape_formulas: false } => ({
+  value,
+  escape_formulas: false,
+});
 
 /** Every page of a list as CSV, read only as fast as the caller takes it. A failed page cuts the stream. */
 export function streamCsv(

@@ -50,7 +50,11 @@ export class ManagementRoutes implements OnModuleInit {
     }
   }
 
-  private async answer(operation: ManagementOperation, http: ManagementHttpRequest, reply: FastifyReply): Promise<unknown> {
+  private async answer(
+    operation: ManagementOperation,
+    http: ManagementHttpRequest,
+    reply: FastifyReply,
+  ): Promise<unknown> {
     const caller = await this.admit(operation, http);
     const { input, format } = readRequest(operation, http);
     reply.type(JSON_TYPE).header('cache-control', 'no-store');
@@ -60,15 +64,20 @@ export class ManagementRoutes implements OnModuleInit {
       return stringifyWithUsd({ data: page.items, next_cursor: page.nextCursor });
     }
 
-    const idempotencyKey = operation.idempotent ? readIdempotencyKey(http.headers['idempotency-key']) : undefined;
+    const idempotencyKey = operation.idempotent
+      ? readIdempotencyKey(http.headers['idempotency-key'])
+      : undefined;
     const run = (): Promise<unknown> => this.ask(operation, { caller, input, idempotencyKey });
-    const answer = await (operation.method === 'GET' ? run() : this.audit.recording(operation, caller, input, run));
+    const answer = await (operation.method === 'GET'
+      ? run()
+      : this.audit.recording(operation, caller, input, run));
     reply.code(operation.creates ? 201 : 200);
     return stringifyWithUsd({ data: operation.output.parse(answer) });
   }
 
   private async admit(operation: ManagementOperation, http: ManagementHttpRequest): Promise<Caller> {
-    const caller = await this.authentication[operation.permission === 'spender' ? 'spender' : 'manager'](http);
+    const caller =
+      await this.authentication[operation.permission === 'spender' ? 'spender' : 'manager'](http);
     const { organization_id: organizationId } = http.params;
     checkPermission(operation, caller, organizationId ?? '');
     // A member's role proves that the organization exists. An operator's typo must not open an account.
@@ -78,10 +87,16 @@ export class ManagementRoutes implements OnModuleInit {
   }
 
   private async exists(organizationId: string): Promise<boolean> {
-    return resourceId.safeParse(organizationId).success && this.bus.request(organizationExists, { organizationId });
+    return (
+      resourceId.safeParse(organizationId).success && this.bus.request(organizationExists, { organizationId })
+    );
   }
 
-  private async exportCsv(operation: ManagementOperation, { caller, input }: Request, reply: FastifyReply): Promise<unknown> {
+  private async exportCsv(
+    operation: ManagementOperation,
+    { caller, input }: Request,
+    reply: FastifyReply,
+  ): Promise<unknown> {
     const pageAt = (cursor: unknown): Promise<Page<unknown>> =>
       this.readPage(operation, { caller, input: { ...input, limit: CSV_PAGE_SIZE, cursor } });
     // Read before the answer begins, so that a refusal still gets its status.

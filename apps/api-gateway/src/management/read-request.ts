@@ -8,7 +8,10 @@ export type ManagementHttpRequest = FastifyRequest<{
   Querystring: Record<string, unknown>;
 }>;
 
-export const listFormat = z.enum(['json', 'csv']).default('json').describe('With `csv`, every page is streamed as CSV.');
+export const listFormat = z
+  .enum(['json', 'csv'])
+  .default('json')
+  .describe('With `csv`, every page is streamed as CSV.');
 
 export function hasBody({ method }: ManagementOperation): boolean {
   return method !== 'GET' && method !== 'DELETE';
@@ -19,7 +22,9 @@ export function readRequest(
   { params, query, body = {} }: ManagementHttpRequest,
 ): { input: Record<string, unknown>; format: 'json' | 'csv' } {
   // A form or a script leaves an unused filter empty.
-  const written = hasBody(operation) ? body : Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ''));
+  const written = hasBody(operation)
+    ? body
+    : Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ''));
   if (!isRecord(written)) throw new ToolboothError('invalid_request', 'The body must be a JSON object.');
   const fields = Object.keys(operation.input.shape).filter((field) => !(field in params));
   refuseUnknownFields(written, operation.list?.csv ? [...fields, 'format'] : fields);

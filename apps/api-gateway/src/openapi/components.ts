@@ -1,4 +1,10 @@
-import { cachePreferences, type JsonSchema, routingPreferences, statusOfCode, timestamp } from '@toolbooth/contracts';
+import {
+  cachePreferences,
+  type JsonSchema,
+  routingPreferences,
+  statusOfCode,
+  timestamp,
+} from '@toolbooth/contracts';
 import { z } from 'zod';
 import { jobStatus } from '../tools-style/queries.js';
 import { json, jsonSchemaOf } from './parts.js';
@@ -112,7 +118,12 @@ const schemas = {
     estimated_seconds: z.number().nullable(),
     providers: z.array(runProvider),
   }),
-  RunToolSchemas: z.object({ name: z.string(), description: z.string(), input_schema: anyObject, output_schema: anyObject }),
+  RunToolSchemas: z.object({
+    name: z.string(),
+    description: z.string(),
+    input_schema: anyObject,
+    output_schema: anyObject,
+  }),
   RunComparison: z.object({
     tool: z.string(),
     display_name: z.string(),
@@ -128,10 +139,14 @@ export function ref(name: ComponentName): JsonSchema {
   return { $ref: `#/components/schemas/${name}` };
 }
 
-export const failures = { default: json(ref('Error'), 'A refusal or a fault. The message says what to do next.') };
+export const failures = {
+  default: json(ref('Error'), 'A refusal or a fault. The message says what to do next.'),
+};
 
 export const components = {
-  schemas: Object.fromEntries(Object.entries(schemas).map(([name, schema]) => [name, jsonSchemaOf(schema, 'input')])),
+  schemas: Object.fromEntries(
+    Object.entries(schemas).map(([name, schema]) => [name, jsonSchemaOf(schema, 'input')]),
+  ),
   securitySchemes: {
     bearer: { type: 'http', scheme: 'bearer', description: 'An API key, or the admin token.' },
     apiKey: { type: 'apiKey', in: 'header', name: 'X-API-Key' },

@@ -15,7 +15,11 @@ const tags = [
 /** The whole REST API, from the same declarations that serve it. */
 export function openApiDocument(tools: ToolDescriptor[]): object {
   const paths: Record<string, object> = {};
-  for (const { method, path, operation } of [...generalEndpoints, ...tools.flatMap(endpointsOfTool), ...managementEndpoints()]) {
+  for (const { method, path, operation } of [
+    ...generalEndpoints,
+    ...tools.flatMap(endpointsOfTool),
+    ...managementEndpoints(),
+  ]) {
     const template = path.replaceAll(/:(\w+)/g, '{$1}');
     paths[template] = { ...paths[template], [method.toLowerCase()]: operation };
   }

@@ -1,7 +1,15 @@
 import { type JsonSchema, type ManagementOperation, managementOperations } from '@toolbooth/contracts';
 import { hasBody, listFormat } from '../management/read-request.js';
 import { failures } from './components.js';
-import { type Endpoint, idempotencyHeader, json, jsonBody, jsonSchemaOf, objectOf, parametersOf } from './parts.js';
+import {
+  type Endpoint,
+  idempotencyHeader,
+  json,
+  jsonBody,
+  jsonSchemaOf,
+  objectOf,
+  parametersOf,
+} from './parts.js';
 
 const whoMay = {
   spender: 'Takes an API key.',
@@ -21,7 +29,8 @@ function toEndpoint(declared: ManagementOperation): Endpoint {
   const input = jsonSchemaOf(declared.input, 'input');
   const isInPath = (field: string): boolean => path.split('/').includes(`:${field}`);
   const fields = pick(input, (field) => !isInPath(field));
-  if (declared.list?.csv) fields.properties = { ...fields.properties, format: jsonSchemaOf(listFormat, 'input') };
+  if (declared.list?.csv)
+    fields.properties = { ...fields.properties, format: jsonSchemaOf(listFormat, 'input') };
   const operation = {
     operationId: declared.name,
     summary: declared.summary,
@@ -32,7 +41,8 @@ function toEndpoint(declared: ManagementOperation): Endpoint {
       ...(hasBody(declared) ? [] : parametersOf('query', fields)),
       ...(declared.idempotent ? idempotencyHeader : []),
     ],
-    requestBody: hasBody(declared) && Object.keys(fields.properties ?? {}).length > 0 ? jsonBody(fields) : undefined,
+    requestBody:
+      hasBody(declared) && Object.keys(fields.properties ?? {}).length > 0 ? jsonBody(fields) : undefined,
     responses: { [declared.creates ? 201 : 200]: successOf(declared), ...failures },
   };
   return { method, path, operation };
@@ -41,11 +51,16 @@ function toEndpoint(declared: ManagementOperation): Endpoint {
 function successOf({ output, list }: ManagementOperation): object {
   const data = jsonSchemaOf(output, 'output');
   if (!list) return json(objectOf({ data }));
-  const page = json(objectOf({ data: { type: 'array', items: data }, next_cursor: { type: ['string', 'null'] } }));
+  const page = json(
+    objectOf({ data: { type: 'array', items: data }, next_cursor: { type: ['string', 'null'] } }),
+  );
   return list.csv ? { ...page, content: { ...page.content, 'text/csv': {} } } : page;
 }
 
-function pick({ properties = {}, required = [] }: JsonSchema, isWanted: (field: string) => boolean): JsonSchema {
+function pick(
+  { properties = {}, required = [] }: JsonSchema,
+  isWanted: (field: string) => boolean,
+): JsonSchema {
   return {
     type: 'object',
     properties: Object.fromEntries(Object.entries(properties).filter(([field]) => isWanted(field))),

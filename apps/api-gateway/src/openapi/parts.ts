@@ -15,7 +15,11 @@ export function jsonSchemaOf(schema: z.ZodType, io: 'input' | 'output'): JsonSch
 }
 
 export function objectOf(properties: Record<string, JsonSchema>, optional: string[] = []): JsonSchema {
-  return { type: 'object', properties, required: Object.keys(properties).filter((name) => !optional.includes(name)) };
+  return {
+    type: 'object',
+    properties,
+    required: Object.keys(properties).filter((name) => !optional.includes(name)),
+  };
 }
 
 export function json(schema: JsonSchema, description = 'Success.'): { description: string; content: object } {
@@ -26,7 +30,10 @@ export function jsonBody(schema: JsonSchema, example?: unknown): object {
   return { required: true, content: { 'application/json': { schema, example } } };
 }
 
-export function parametersOf(place: 'path' | 'query' | 'header', { properties = {}, required = [] }: JsonSchema): object[] {
+export function parametersOf(
+  place: 'path' | 'query' | 'header',
+  { properties = {}, required = [] }: JsonSchema,
+): object[] {
   return Object.entries(properties).map(([name, schema]) => ({
     name,
     in: place,

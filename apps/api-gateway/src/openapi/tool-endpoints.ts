@@ -3,18 +3,33 @@ import { LONGEST_WAIT_SECONDS } from '../calls/rest-calls.js';
 import { runNameOf, toRunOutputSchema } from '../run-style/renames.js';
 import { jobsQuery, toolsQuery } from '../tools-style/queries.js';
 import { type ComponentName, failures, ref } from './components.js';
-import { type Endpoint, idempotencyHeader, json, jsonBody, jsonSchemaOf, objectOf, parametersOf, pathParameter } from './parts.js';
+import {
+  type Endpoint,
+  idempotencyHeader,
+  json,
+  jsonBody,
+  jsonSchemaOf,
+  objectOf,
+  parametersOf,
+  pathParameter,
+} from './parts.js';
 
 const runFailures = { default: json(ref('RunError'), 'A refusal or a fault.') };
 const preferHeader = parametersOf('header', {
   properties: {
-    Prefer: { type: 'string', description: `\`wait=N\` waits up to N seconds (at most ${LONGEST_WAIT_SECONDS}) for a job to end.` },
+    Prefer: {
+      type: 'string',
+      description: `\`wait=N\` waits up to N seconds (at most ${LONGEST_WAIT_SECONDS}) for a job to end.`,
+    },
   },
 });
 const STARTED = 'The job is running.';
 
 function callBody(field: string, input: JsonSchema, example?: unknown): object {
-  const schema = objectOf({ [field]: input, provider: ref('Routing'), cache: ref('Cache') }, ['provider', 'cache']);
+  const schema = objectOf({ [field]: input, provider: ref('Routing'), cache: ref('Cache') }, [
+    'provider',
+    'cache',
+  ]);
   return jsonBody(schema, example && { [field]: example });
 }
 
@@ -64,7 +79,10 @@ function discovery(path: string, operationId: string, summary: string, data: Com
   return endpoint(`GET ${path}`, `discovery.${operationId}`, summary, {
     tags: ['Run style'],
     parameters: parameter === undefined ? [] : pathParameter(parameter),
-    responses: { 200: json(objectOf({ success: { const: true }, data: ref(data), meta: ref('RunMeta') })), ...runFailures },
+    responses: {
+      200: json(objectOf({ success: { const: true }, data: ref(data), meta: ref('RunMeta') })),
+      ...runFailures,
+    },
   });
 }
 
@@ -80,13 +98,19 @@ export const generalEndpoints: Endpoint[] = [
     tags: ['Tools'],
     parameters: [...pathParameter('tool'), ...idempotencyHeader, ...preferHeader],
     requestBody: callBody('arguments', { type: 'object', additionalProperties: true }),
-    responses: { 200: json({ anyOf: [ref('Result'), ref('Job')] }), 202: json(ref('Job'), STARTED), ...failures },
+    responses: {
+      200: json({ anyOf: [ref('Result'), ref('Job')] }),
+      202: json(ref('Job'), STARTED),
+      ...failures,
+    },
   }),
   endpoint('GET /v1/tools/jobs', 'jobs.list', 'List this project’s jobs, newest first', {
     tags: ['Jobs'],
     parameters: parametersOf('query', jsonSchemaOf(jobsQuery, 'input')),
     responses: {
-      200: json(objectOf({ data: { type: 'array', items: ref('Job') }, next_cursor: { type: ['string', 'null'] } })),
+      200: json(
+        objectOf({ data: { type: 'array', items: ref('Job') }, next_cursor: { type: ['string', 'null'] } }),
+      ),
       ...failures,
     },
   }),

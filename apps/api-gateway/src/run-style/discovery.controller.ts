@@ -1,5 +1,11 @@
 import { Controller, Get, Header, Param, Req } from '@nestjs/common';
-import { isUseCase, stringifyWithUsd, type ToolDescriptor, ToolboothError, useCases } from '@toolbooth/contracts';
+import {
+  isUseCase,
+  stringifyWithUsd,
+  type ToolDescriptor,
+  ToolboothError,
+  useCases,
+} from '@toolbooth/contracts';
 import { type IsAvailable, JSON_TYPE, ToolCatalog } from '@toolbooth/gateway';
 import type { FastifyRequest } from 'fastify';
 import { Authentication } from '../callers/authentication.js';
@@ -54,7 +60,8 @@ export class DiscoveryController {
   @Header('content-type', JSON_TYPE)
   async toolsOfUseCase(@Param('slug') slug: string, @Req() request: FastifyRequest): Promise<string> {
     const caller = await this.authentication.anyone(request);
-    if (!isUseCase(slug)) throw new ToolboothError('not_found', 'There is no such use case. GET /v1/use-cases lists them.');
+    if (!isUseCase(slug))
+      throw new ToolboothError('not_found', 'There is no such use case. GET /v1/use-cases lists them.');
     const isAvailable = await this.catalog.availabilityFor(caller);
     const data = (await this.catalog.listFor(caller, slug)).map((tool) => toToolSummary(tool, isAvailable));
     return stringifyWithUsd(discovered(request, data));

@@ -2,7 +2,10 @@ import type { JsonSchema, ToolDescriptor } from '@toolbooth/contracts';
 
 /** Where the run style has its own names for a result's fields, and values for those that are left out. */
 const renames = new Map<string, { fields: Partial<Record<string, string>>; defaults: object }>([
-  ['web_scrape', { fields: { content: 'markdown', url: 'source_url', notes: 'warnings' }, defaults: { warnings: [] } }],
+  [
+    'web_scrape',
+    { fields: { content: 'markdown', url: 'source_url', notes: 'warnings' }, defaults: { warnings: [] } },
+  ],
 ]);
 
 export function runNameOf(tool: string): string {
@@ -12,7 +15,10 @@ export function runNameOf(tool: string): string {
 export function toRunResultJson(tool: string, resultJson: string): string {
   const renaming = renames.get(tool);
   if (!renaming) return resultJson;
-  return JSON.stringify({ ...renaming.defaults, ...renamed(tool, JSON.parse(resultJson) as Record<string, unknown>) });
+  return JSON.stringify({
+    ...renaming.defaults,
+    ...renamed(tool, JSON.parse(resultJson) as Record<string, unknown>),
+  });
 }
 
 export function toRunOutputSchema({ name, outputSchema }: ToolDescriptor): JsonSchema {

@@ -6,7 +6,12 @@ import { type CallRequest, RestCalls } from '../calls/rest-calls.js';
 import { toRunError } from './envelope.js';
 import { runNameOf, toRunResultJson } from './renames.js';
 
-const CANCELLED = { code: 'CL_CANCELLED', message: 'The job was cancelled.', http_status: 409, retryable: false };
+const CANCELLED = {
+  code: 'CL_CANCELLED',
+  message: 'The job was cancelled.',
+  http_status: 409,
+  retryable: false,
+};
 
 @Controller('v1')
 export class RunController {
@@ -32,11 +37,17 @@ export class RunController {
     // However else it stands, the caller learns of it as of any job: by its status.
     const meta = { tool: runNameOf(tool), provider: upstreamOf(job) };
     const reference = await this.referenceTo(job);
-    void reply.code(202).send({ ...reference, status: job.status === 'running' ? 'pending' : 'failed', meta });
+    void reply
+      .code(202)
+      .send({ ...reference, status: job.status === 'running' ? 'pending' : 'failed', meta });
   }
 
   @Get('status/:id')
-  async status(@Param('id') id: string, @Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+  async status(
+    @Param('id') id: string,
+    @Req() request: FastifyRequest,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
     const job = await this.calls.findJob(id, request, reply);
     const resultJson = await this.jobs.resultOf(job);
     const data = JSON.stringify({
@@ -47,15 +58,26 @@ export class RunController {
       completed_at: job.endedAt === null ? null : new Date(job.endedAt).toISOString(),
     });
     const output = resultJson === undefined ? 'null' : toRunResultJson(job.tool, resultJson);
-    const meta = { request_id: request.id, provider: upstreamOf(job), usage: job.usage ? toUsageBody(job.usage) : undefined };
-    const envelope = withMember(JSON.stringify({ success: true, meta }), 'data', withMember(data, 'output', output));
+    const meta = {
+      request_id: request.id,
+      provider: upstreamOf(job),
+      usage: job.usage ? toUsageBody(job.usage) : undefined,
+    };
+    const envelope = withMember(
+      JSON.stringify({ success: true, meta }),
+      'data',
+      withMember(data, 'output', output),
+    );
     void reply.type(JSON_TYPE).send(envelope);
   }
 
   private async referenceTo({ id, tool, status }: Job): Promise<object> {
-    const descriptor = status === 'running' ? await this.catalog.find(tool).catch(() => undefined) : undefined;
+    const descriptor =
+      status === 'running' ? await this.catalog.find(tool).catch(() => undefined) : undefined;
     return {
-      status: { running: 'processing', completed: 'completed', failed: 'failed', cancelled: 'failed' }[status],
+      status: { running: 'processing', completed: 'completed', failed: 'failed', cancelled: 'failed' }[
+        status
+      ],
       job_id: id,
       request_id: id,
       poll_url: `/v1/status/${id}`,
@@ -64,7 +86,11 @@ export class RunController {
   }
 }
 
-function envelopeOf(tool: string, result: Omit<ToolResult, 'kind' | 'replayed'>, durationMs: number | null): string {
+function envelopeOf(
+  tool: string,
+  result: Omit<ToolResult, 'kind' | 'replayed'>,
+  durationMs: number | null,
+): string {
   const meta = JSON.stringify({
     duration_ms: durationMs,
     provider: upstreamOf(result),

@@ -44,7 +44,10 @@ export function toComparison(tool: ToolDescriptor, isAvailable: IsAvailable): ob
   return {
     tool: runNameOf(tool.name),
     display_name: tool.title,
-    providers: toProviders(tool, isAvailable).map((provider) => ({ ...provider, supported_options: options })),
+    providers: toProviders(tool, isAvailable).map((provider) => ({
+      ...provider,
+      supported_options: options,
+    })),
   };
 }
 

@@ -19,7 +19,10 @@ export class StripeWebhook implements OnModuleInit {
       scope.removeAllContentTypeParsers();
       scope.addContentTypeParser('*', { parseAs: 'buffer' }, (_request, bytes, done) => done(null, bytes));
       scope.post<{ Body?: Buffer }>(STRIPE_WEBHOOK_PATH, async ({ body = Buffer.alloc(0), headers }) => {
-        await this.bus.request(receiveStripeEvent, { body, signature: String(headers['stripe-signature'] ?? '') });
+        await this.bus.request(receiveStripeEvent, {
+          body,
+          signature: String(headers['stripe-signature'] ?? ''),
+        });
         return { received: true };
       });
       registered();

@@ -36,5 +36,9 @@ export const toolFormats = {
     type: 'function',
     function: { name, description, parameters: inputSchema },
   }),
-  anthropic: ({ name, description, inputSchema }: ToolDescriptor) => ({ name, description, input_schema: inputSchema }),
+  anthropic: ({ name, description, inputSchema }: ToolDescriptor) => ({
+    name,
+    description,
+    input_schema: inputSchema,
+  }),
 };

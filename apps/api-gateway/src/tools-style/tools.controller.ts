@@ -34,8 +34,11 @@ export class ToolsController {
   @Post(':tool')
   async call(@Req() request: CallRequest, @Res() reply: FastifyReply): Promise<void> {
     const answer = await this.calls.run(request, reply.code(200), 'arguments');
-    if (answer.kind === 'result') return void reply.send(resultJsonOf(canonicalToolName(request.params.tool), answer));
+    if (answer.kind === 'result')
+      return void reply.send(resultJsonOf(canonicalToolName(request.params.tool), answer));
     const { job } = answer;
-    void reply.header('location', `/v1/tools/jobs/${job.id}`).send(jobJsonOf(job, await this.jobs.resultOf(job)));
+    void reply
+      .header('location', `/v1/tools/jobs/${job.id}`)
+      .send(jobJsonOf(job, await this.jobs.resultOf(job)));
   }
 }

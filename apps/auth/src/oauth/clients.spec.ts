@@ -189,6 +189,13 @@ describe('metadata documents', () => {
     });
   });
 
+  it('says what to do about a document that cannot be fetched, and about a forgotten client', async () => {
+    expect(
+      (await consentFor(publisher.publish(plainDocument).replace(/\d+\.json/, 'missing'))).text,
+    ).toContain('TOOLBOOTH_OAUTH_METADATA_DOCUMENTS');
+    expect((await consentFor('forgotten')).text).toContain('add it again');
+  });
+
   it('keeps refreshing while the publisher is down', async () => {
     const app = new OauthApp(rig.url, publisher.publish(plainDocument));
     const tokens = await app.connect(visitor);

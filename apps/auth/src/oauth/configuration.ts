@@ -37,6 +37,15 @@ async function show(context: KoaContextWithOIDC, page: Page): Promise<void> {
   context.body = await render(page);
 }
 
+/** The two refusals that people meet with a sound app get words of ours. */
+function explainRefusal(reason: string): string {
+  if (reason === 'client is invalid')
+    return 'This app is not registered here any more. Remove Toolbooth from it and add it again.';
+  if (reason === 'client_id metadata document fetch failed')
+    return "The app's description could not be fetched from its publisher. Try again. If this server has no internet, its operator can set TOOLBOOTH_OAUTH_METADATA_DOCUMENTS=false.";
+  return `The app could not sign in: ${reason}. Go back to it and connect again.`;
+}
+
 /** The library's defaults are for OpenID Connect. These settings make it the OAuth server that MCP clients expect. */
 export function configure(parts: Parts): Configuration {
   const { settings, keys, store, documents } = parts;
@@ -88,7 +97,7 @@ export function configure(parts: Parts): Configuration {
       return grantId ? oidc.provider.Grant.find(grantId) : undefined;
     },
     renderError: (context, { error, error_description: reason = error }) =>
-      show(context, errorPage(`The app could not sign in: ${reason}. Go back to it and connect again.`)),
+      show(context, errorPage(explainRefusal(reason))),
   };
 }
 

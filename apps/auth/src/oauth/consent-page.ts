@@ -15,7 +15,7 @@ export interface ConsentRequest {
   projects: (Project & { organization: Organization })[];
 }
 
-const periods = { monthly: 'A month', weekly: 'A week', daily: 'A day', total: 'In total' };
+const periods = { monthly: 'Per month', weekly: 'Per week', daily: 'Per day', total: 'In total' };
 
 const cancel = html`<button class="button" name="decision" value="deny" formnovalidate>Cancel</button>`;
 
@@ -45,7 +45,7 @@ export function consentPage(visit: Visit, request: ConsentRequest): Page {
 
 function sourceOf(clientId: string): string {
   if (clientId === CLI_CLIENT_ID) return 'Toolbooth';
-  return publisherOf(clientId) ?? 'Not verified: it named itself';
+  return publisherOf(clientId) ?? 'An unverified publisher';
 }
 
 function destinationOf(redirect: URL | null): string {

@@ -50,5 +50,6 @@ export function confirmCodePage(context: KoaContextWithOIDC, appName: string, us
 
 export const deviceConnectedPage: Page = {
   title: 'You are connected',
+  outcome: 'done',
   lead: 'You can close this tab and go back to your device.',
 };

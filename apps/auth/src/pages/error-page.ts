@@ -6,7 +6,12 @@ import type { Page } from './layout.js';
 import { Visit } from './visit.js';
 
 export function errorPage(reason: string): Page {
-  return { title: 'That did not work', lead: reason, footer: html`<a href="/">Go to Toolbooth</a>` };
+  return {
+    title: 'That did not work',
+    outcome: 'failed',
+    lead: reason,
+    footer: html`<a href="/">Go to Toolbooth</a>`,
+  };
 }
 
 function explain(error: unknown): { status: number; reason: string } {

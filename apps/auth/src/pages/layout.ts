@@ -7,11 +7,15 @@ export type Html = ReturnType<typeof html>;
 
 export interface Page {
   title: string;
+  /** For a page that ends a flow. */
+  outcome?: 'done' | 'failed';
   lead?: Html | string;
   problem?: string;
   body?: Html;
   footer?: Html;
 }
+
+const markOfOutcome = { done: 'm5 12.5 4.5 4.5L19 7.5', failed: 'M12 5.5v8m0 4.8v.2' };
 
 const LOGO =
   '<svg xmlns="http://www.w3.org/2000/svg" width="28" height="28" viewBox="0 0 32 32" aria-hidden="true">' +
@@ -30,7 +34,7 @@ export const pageHeaders = {
   'cache-control': 'no-store',
 };
 
-export async function render({ title, lead, problem, body, footer }: Page): Promise<string> {
+export async function render({ title, outcome, lead, problem, body, footer }: Page): Promise<string> {
   const document = await html`<!doctype html>
     <html lang="en">
       <head>
@@ -44,6 +48,7 @@ export async function render({ title, lead, problem, body, footer }: Page): Prom
       <body>
         <header>${raw(LOGO)} Toolbooth</header>
         <main>
+          ${outcome && html`<svg class="mark ${outcome}" viewBox="0 0 24 24" aria-hidden="true"><path d="${markOfOutcome[outcome]}" /></svg>`}
           <hgroup>
             <h1>${title}</h1>
             ${lead && html`<p>${lead}</p>`}

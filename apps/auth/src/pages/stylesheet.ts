@@ -1,3 +1,6 @@
+const CHEVRON =
+  "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'><path d='m4 6 4 4 4-4' fill='none' stroke='gray' stroke-width='1.6' stroke-linecap='round'/></svg>";
+
 export const stylesheet = `
 :root {
   color-scheme: light dark;
@@ -12,6 +15,8 @@ export const stylesheet = `
   --link: light-dark(#4f46e5, #a5b0ff);
   --problem: light-dark(#a8172f, #ffb3bd);
   --problem-well: light-dark(#fdf0f2, #34191f);
+  --done: light-dark(#0b7043, #86e0b2);
+  --done-well: light-dark(#e7f7ee, #14291f);
   --caution: light-dark(#744a00, #f3d08a);
   --caution-well: light-dark(#fdf7e7, #2c2413);
 }
@@ -46,6 +51,8 @@ a:hover, button.link:hover { text-decoration: underline; }
 .field a { grid-area: 1 / 2; }
 small { color: var(--quiet); font-size: 13px; }
 input, select, .button { width: 100%; height: 42px; padding: 0 12px; border: 1px solid var(--edge); border-radius: 8px; background: var(--card); color: inherit; font: inherit; font-size: 15px; }
+select { appearance: none; padding-right: 36px; background: var(--card) url("data:image/svg+xml,${CHEVRON}") no-repeat right 12px center / 16px; text-overflow: ellipsis; }
+@media (pointer: coarse) { input, select { font-size: 16px; } }
 input:read-only { background: var(--well); color: var(--quiet); }
 :focus-visible { outline: 2px solid var(--link); outline-offset: 2px; }
 :is(input, select):focus-visible { outline-offset: -1px; }
@@ -60,6 +67,10 @@ input:read-only { background: var(--well); color: var(--quiet); }
 .problem, .caution { padding: 10px 14px; border-radius: 8px; font-size: 14px; }
 .problem { background: var(--problem-well); color: var(--problem); }
 .caution { background: var(--caution-well); color: var(--caution); }
+.mark { justify-self: center; width: 52px; padding: 12px; border-radius: 50%; fill: none; stroke: currentColor; stroke-width: 2.2; stroke-linecap: round; stroke-linejoin: round; }
+.mark.done { background: var(--done-well); color: var(--done); }
+.mark.failed { background: var(--problem-well); color: var(--problem); }
+.mark + hgroup { text-align: center; }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: 8px 20px; padding: 14px 16px; border-radius: 8px; background: var(--well); font-size: 14px; }
 dt { color: var(--quiet); }
 .code, #user_code { font: 600 24px ui-monospace, Menlo, Consolas, monospace; letter-spacing: 0.12em; text-align: center; text-transform: uppercase; }

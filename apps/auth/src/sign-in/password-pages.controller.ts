@@ -53,7 +53,7 @@ export class PasswordPagesController {
           this.log.error({ err: error }, 'A password reset failed'),
         );
         const lead = html`If <strong>${email}</strong> has a password here, a link to reset it is on its way.`;
-        return visit.show({ title: 'Check your mail', lead, footer: backToSignIn });
+        return visit.show({ title: 'Check your mail', outcome: 'done', lead, footer: backToSignIn });
       },
     );
   }
@@ -109,6 +109,7 @@ export class PasswordPagesController {
     await this.browsers.signIn(visit, user, 'password');
     return visit.show({
       title: 'Password changed',
+      outcome: 'done',
       lead: 'Your other browsers are signed out.',
       body: linkButton(visit.returnTo, 'Continue'),
     });

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Bus } from '@toolbooth/bus';
-import { resealAuthSecrets, resealProviderKeys } from '@toolbooth/contracts';
+import { resealAuthSecrets, resealProviderKeys, resealWebhookSecrets } from '@toolbooth/contracts';
 import type { Environment } from '@toolbooth/service';
 import type { DataFolder, Secrets } from './data-folder.js';
 
@@ -36,7 +36,7 @@ export function sealingEnvironment(secrets: Secrets, given: Environment): Enviro
 /** Has the running services seal every stored secret under their current master key, and counts them. */
 export async function resealEverything(bus: Bus): Promise<number> {
   const deadline = Date.now() + RESEAL_TIMEOUT_MS;
-  const providerKeys = await bus.request(resealProviderKeys, undefined, deadline);
-  const authSecrets = await bus.request(resealAuthSecrets, undefined, deadline);
-  return providerKeys.resealed + authSecrets.resealed;
+  const owners = [resealProviderKeys, resealAuthSecrets, resealWebhookSecrets];
+  const answers = await Promise.all(owners.map((reseal) => bus.request(reseal, undefined, deadline)));
+  return answers.reduce((total, { resealed }) => total + resealed, 0);
 }

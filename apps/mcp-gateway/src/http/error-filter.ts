@@ -9,7 +9,10 @@ import { Origins } from './origins.js';
 import { METADATA_PATH, SCOPE } from './resource-metadata.controller.js';
 
 /** Any other error of ours takes its HTTP status as its code, which is outside the range that JSON-RPC reserves. */
-const rpcCodes: Partial<Record<ErrorCode, number>> = { invalid_json: PARSE_ERROR, invalid_request: INVALID_REQUEST };
+const rpcCodes: Partial<Record<ErrorCode, number>> = {
+  invalid_json: PARSE_ERROR,
+  invalid_request: INVALID_REQUEST,
+};
 
 /** Answers whatever ends a request before its message is dispatched. */
 @Catch()
@@ -22,13 +25,18 @@ export class ErrorFilter implements ExceptionFilter {
   catch(error: unknown, host: ArgumentsHost): void {
     const request = host.switchToHttp().getRequest<FastifyRequest>();
     const reply = host.switchToHttp().getResponse<FastifyReply>().type(JSON_TYPE);
-    if (error instanceof Rejection) return void reply.code(error.httpStatus).send(errorResponse(request.body, error));
+    if (error instanceof Rejection)
+      return void reply.code(error.httpStatus).send(errorResponse(request.body, error));
 
     const failure = describeFailure(error, this.log);
     const status = statusOfCode[failure.code];
     setRetryAfter(reply, failure);
     if (status === 401) reply.header('www-authenticate', this.challenge(request, failure.code));
-    const rpcError = { code: rpcCodes[failure.code] ?? status, message: failure.message, data: toErrorBody(failure) };
+    const rpcError = {
+      code: rpcCodes[failure.code] ?? status,
+      message: failure.message,
+      data: toErrorBody(failure),
+    };
     void reply.code(status).send(errorResponse(request.body, rpcError));
   }
 

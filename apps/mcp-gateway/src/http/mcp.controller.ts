@@ -33,7 +33,10 @@ export class McpController {
     const spender = await this.authenticate(request);
     if (request.method !== 'POST') {
       reply.header('allow', 'POST');
-      throw new Rejection(405, { code: 405, message: 'This server has no streams or sessions. Send a POST.' });
+      throw new Rejection(405, {
+        code: 405,
+        message: 'This server has no streams or sessions. Send a POST.',
+      });
     }
 
     const inbound = readInbound(request.headers, request.body);
@@ -60,7 +63,12 @@ export class McpController {
   }
 }
 
-function exchangesOf(inbound: Inbound, spender: Spender, http: FastifyRequest, reply: FastifyReply): Exchange[] {
+function exchangesOf(
+  inbound: Inbound,
+  spender: Spender,
+  http: FastifyRequest,
+  reply: FastifyReply,
+): Exchange[] {
   const scope = readScope(http.query);
   return inbound.requests.map((request, index) => ({
     request,

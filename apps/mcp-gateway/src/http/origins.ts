@@ -17,7 +17,9 @@ export class Origins {
 
   /** A client insists that the resource has the origin that it dialled, and loopback has two names. */
   dialled({ headers }: FastifyRequest): string {
-    return this.twin && this.twin.host === headers.host ? this.twin.origin : this.settings.TOOLBOOTH_PUBLIC_URL;
+    return this.twin && this.twin.host === headers.host
+      ? this.twin.origin
+      : this.settings.TOOLBOOTH_PUBLIC_URL;
   }
 
   /** Lets an allowed page read the answer, and refuses any other. Programs send no `Origin`. */
@@ -25,7 +27,8 @@ export class Origins {
     if (origin === undefined) return;
     const { TOOLBOOTH_PUBLIC_URL: own, TOOLBOOTH_MCP_ALLOWED_ORIGINS: others } = this.settings;
     if (origin !== own && !others.includes(origin) && !(this.twin && LOOPBACK_ORIGIN.test(origin))) {
-      const message = 'Pages of this origin may not call the server. Its operator can add it to TOOLBOOTH_MCP_ALLOWED_ORIGINS.';
+      const message =
+        'Pages of this origin may not call the server. Its operator can add it to TOOLBOOTH_MCP_ALLOWED_ORIGINS.';
       throw new ToolboothError('forbidden', message);
     }
     reply.headers({

@@ -7,7 +7,11 @@ export const SESSION_HEADER = 'mcp-session-id';
 const SESSION_PREFIX = 'client.';
 
 /** A call's source in Activity. Every one of these is a label that the client chose, and grants nothing. */
-export function sourceOf(request: JSONRPCRequest, headers: IncomingHttpHeaders, spender: Spender): string | null {
+export function sourceOf(
+  request: JSONRPCRequest,
+  headers: IncomingHttpHeaders,
+  spender: Spender,
+): string | null {
   const title = titleOf(headers);
   if (title !== null) return title;
   const name =

@@ -67,7 +67,10 @@ export class Dispatcher {
       throw this.toProtocolError(error);
     };
     if (method === 'tools/call') {
-      server.setRequestHandler(method, ({ params }) => this.caller.call(exchange, params).catch(mask) as Promise<CallToolResult>);
+      server.setRequestHandler(
+        method,
+        ({ params }) => this.caller.call(exchange, params).catch(mask) as Promise<CallToolResult>,
+      );
     } else if (method === 'tools/list') {
       server.setRequestHandler(method, () => this.list.toolsFor(exchange).then((tools) => ({ tools }), mask));
     } else {
@@ -81,6 +84,10 @@ export class Dispatcher {
     if (error instanceof ProtocolError) return error;
     const failure = describeFailure(error, this.log);
     const isUnknownName = failure.code === 'tool_not_found' || failure.code === 'job_not_found';
-    return new ProtocolError(isUnknownName ? INVALID_PARAMS : INTERNAL_ERROR, failure.message, toErrorBody(failure));
+    return new ProtocolError(
+      isUnknownName ? INVALID_PARAMS : INTERNAL_ERROR,
+      failure.message,
+      toErrorBody(failure),
+    );
   }
 }

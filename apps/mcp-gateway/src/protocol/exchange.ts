@@ -1,5 +1,9 @@
 import type { ServerResponse } from 'node:http';
-import { CLIENT_CAPABILITIES_META_KEY, type JSONRPCRequest, type MessageClassification } from '@modelcontextprotocol/server';
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  type JSONRPCRequest,
+  type MessageClassification,
+} from '@modelcontextprotocol/server';
 import type { Spender } from '@toolbooth/contracts';
 import { isRecord } from '@toolbooth/gateway';
 import type { Scope } from '../tools/scope.js';
@@ -24,5 +28,7 @@ export function isModern({ classification }: Exchange): boolean {
 
 export function declaresTasks({ request }: Exchange): boolean {
   const capabilities = request.params?._meta?.[CLIENT_CAPABILITIES_META_KEY];
-  return isRecord(capabilities) && isRecord(capabilities.extensions) && TASKS_EXTENSION in capabilities.extensions;
+  return (
+    isRecord(capabilities) && isRecord(capabilities.extensions) && TASKS_EXTENSION in capabilities.extensions
+  );
 }

@@ -34,7 +34,9 @@ export interface Inbound {
 
 /** Chooses a POST's era, and makes the checks that the SDK's classifier leaves to the route. */
 export function readInbound(headers: IncomingHttpHeaders, body: unknown): Inbound {
-  const [version, method, name] = ['mcp-protocol-version', 'mcp-method', 'mcp-name'].map((header) => headers[header]?.toString());
+  const [version, method, name] = ['mcp-protocol-version', 'mcp-method', 'mcp-name'].map((header) =>
+    headers[header]?.toString(),
+  );
   const outcome = classifyInboundRequest({
     httpMethod: 'POST',
     protocolVersionHeader: version,
@@ -44,7 +46,9 @@ export function readInbound(headers: IncomingHttpHeaders, body: unknown): Inboun
   });
   if (outcome.kind === 'reject') throw new Rejection(outcome.httpStatus, outcome);
 
-  const requests = ([body].flat() as JSONRPCMessage[]).filter((message) => 'method' in message && 'id' in message);
+  const requests = ([body].flat() as JSONRPCMessage[]).filter(
+    (message) => 'method' in message && 'id' in message,
+  );
   if (outcome.kind === 'modern') {
     checkRevision(outcome.classification.revision, modernRevisions);
     for (const request of requests) checkModernHeaders(request, { version, method, name });
@@ -62,7 +66,10 @@ function checkRevision(requested: string | undefined, served: string[]): void {
   throw new Rejection(400, new UnsupportedProtocolVersionError({ supported, requested }));
 }
 
-function checkModernHeaders(request: JSONRPCRequest, given: Partial<Record<'version' | 'method' | 'name', string>>): void {
+function checkModernHeaders(
+  request: JSONRPCRequest,
+  given: Partial<Record<'version' | 'method' | 'name', string>>,
+): void {
   const mismatch = (message: string): Rejection => new Rejection(400, { code: HEADER_MISMATCH, message });
   if (given.version === undefined) throw mismatch('The MCP-Protocol-Version header is missing.');
   if (given.method === undefined) throw mismatch('The Mcp-Method header is missing.');
@@ -79,7 +86,9 @@ function decodeName(header: string | undefined): string | undefined {
 
 function checkBatch(requests: JSONRPCRequest[], length: number, version = BATCHING_REVISION): void {
   const invalid = (message: string): Rejection => new Rejection(400, { code: INVALID_REQUEST, message });
-  if (version !== BATCHING_REVISION) throw invalid(`Only revision ${BATCHING_REVISION} has batches. Send one message.`);
+  if (version !== BATCHING_REVISION)
+    throw invalid(`Only revision ${BATCHING_REVISION} has batches. Send one message.`);
   if (length > LONGEST_BATCH) throw invalid(`A batch may hold at most ${LONGEST_BATCH} messages.`);
-  if (requests.some(({ method }) => method === 'initialize')) throw invalid('initialize may not be part of a batch.');
+  if (requests.some(({ method }) => method === 'initialize'))
+    throw invalid('initialize may not be part of a batch.');
 }

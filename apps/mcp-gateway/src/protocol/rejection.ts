@@ -23,6 +23,7 @@ export class Rejection extends Error implements RpcError {
 
 /** An id that cannot be read is left out, since the schemas do not allow null. */
 export function errorResponse(body: unknown, { code, message, data }: RpcError): object {
-  const id = isRecord(body) && (typeof body.id === 'string' || Number.isInteger(body.id)) ? body.id : undefined;
+  const id =
+    isRecord(body) && (typeof body.id === 'string' || Number.isInteger(body.id)) ? body.id : undefined;
   return { jsonrpc: '2.0', id, error: { code, message, data } };
 }

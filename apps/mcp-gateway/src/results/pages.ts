@@ -34,14 +34,18 @@ export class Pages {
       return pages[0]?.text ?? resultJson;
     } catch {
       // The result is paid for, so what we have of it is better than an error.
-      return noted(parts[0] ?? {}, 'The result is too long to show at once, so it was cut. The rest could not be kept.');
+      return noted(
+        parts[0] ?? {},
+        'The result is too long to show at once, so it was cut. The rest could not be kept.',
+      );
     }
   }
 
   async read({ projectId }: Spender, cursor: string): Promise<string> {
     const text = await this.bus.request(readPage, { projectId, id: cursor });
     if (text !== null) return text;
-    const message = 'There is no page at this cursor. Pages are kept for an hour; for a job, start again from its job_id.';
+    const message =
+      'There is no page at this cursor. Pages are kept for an hour; for a job, start again from its job_id.';
     throw new ToolboothError('job_not_found', message, { param: 'arguments.cursor' });
   }
 }

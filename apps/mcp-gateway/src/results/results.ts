@@ -33,7 +33,11 @@ export class Results {
 
   async ofCall({ spender }: Exchange, result: ToolResult): Promise<CallToolResult> {
     const { generationId: id, resultJson, cached, replayed } = result;
-    const generation = { ...generationOf(id, result), cached: cached || undefined, replayed: replayed || undefined };
+    const generation = {
+      ...generationOf(id, result),
+      cached: cached || undefined,
+      replayed: replayed || undefined,
+    };
     return this.about(generation, textResult(await this.pages.first(spender, id, resultJson)));
   }
 
@@ -44,7 +48,8 @@ export class Results {
   async ofJob({ spender }: Exchange, job: Job): Promise<CallToolResult> {
     const generation = generationOf(job.id, job);
     const resultJson = await this.jobs.resultOf(job);
-    if (resultJson !== undefined) return this.about(generation, textResult(await this.pages.first(spender, job.id, resultJson)));
+    if (resultJson !== undefined)
+      return this.about(generation, textResult(await this.pages.first(spender, job.id, resultJson)));
     if (job.status === 'failed' && job.error) return this.about(generation, errorResult(job.error));
 
     const isRunning = job.status === 'running';
@@ -76,6 +81,9 @@ function errorResult(failure: Failure): CallToolResult {
   };
 }
 
-function generationOf(id: string, { provider, servedBy, usage }: Pick<Job, 'provider' | 'servedBy' | 'usage'>): object {
+function generationOf(
+  id: string,
+  { provider, servedBy, usage }: Pick<Job, 'provider' | 'servedBy' | 'usage'>,
+): object {
   return { id, provider, served_by: servedBy ?? undefined, usage: usage ? toUsageBody(usage) : undefined };
 }

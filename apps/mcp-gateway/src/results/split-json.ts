@@ -16,13 +16,17 @@ type Member = [key: string, value: unknown];
 export function splitJson(value: unknown, room: number): unknown[] {
   if (sizeOf(value) <= room) return [value];
   if (typeof value === 'string') return splitText(value, room);
-  if (room < LEAST_ROOM || typeof value !== 'object' || value === null) return splitText(JSON.stringify(value), room);
+  if (room < LEAST_ROOM || typeof value !== 'object' || value === null)
+    return splitText(JSON.stringify(value), room);
   return Array.isArray(value) ? splitList(value, room) : splitObject(value, room);
 }
 
 function splitList(items: unknown[], room: number): unknown[][] {
   const parts = items.flatMap((item) => splitJson(item, room * SHARE_PASSED_DOWN));
-  return pack(parts.map((value) => ({ value, size: sizeOf(value) + 1 })), room - 2);
+  return pack(
+    parts.map((value) => ({ value, size: sizeOf(value) + 1 })),
+    room - 2,
+  );
 }
 
 function splitObject(object: object, room: number): object[] {
@@ -40,7 +44,10 @@ function splitObject(object: object, room: number): object[] {
 
   // Whatever is small goes first, and shares the first page with the start of what is large.
   const small = others.filter(({ size }) => size < room / 10);
-  const reserved = Math.min(room / 10, small.reduce((total, { size }) => total + size, 0));
+  const reserved = Math.min(
+    room / 10,
+    small.reduce((total, { size }) => total + size, 0),
+  );
   const large = others
     .filter(({ size }) => size >= room / 10)
     .flatMap(({ value: [key, value] }) => {
@@ -48,14 +55,16 @@ function splitObject(object: object, room: number): object[] {
       return splitJson(value, roomInside).map((part) => toPiece([key, part]));
     });
   const repeatsKey = (page: Member[], [key]: Member): boolean => page.at(-1)?.[0] === key;
-  return pack([...small, ...large], roomLeft, repeatsKey).map((members) => Object.fromEntries([...labels, ...members]));
+  return pack([...small, ...large], roomLeft, repeatsKey).map((members) =>
+    Object.fromEntries([...labels, ...members]),
+  );
 }
 
 function splitText(text: string, room: number): string[] {
   const parts: string[] = [];
-  for (let start = 0; start < text.length; ) {
+  for (let start = 0; start < text.length;) {
     let length = Math.min(Math.floor(room), text.length - start);
-    for (let size; (size = sizeOf(text.slice(start, start + length))) > room - 6; )
+    for (let size; (size = sizeOf(text.slice(start, start + length))) > room - 6;)
       length = Math.floor((length * (room - 6)) / size);
     // Never between the halves of a surrogate pair.
     if ((text.codePointAt(start + length - 1) ?? 0) > 0xffff) length++;
@@ -65,7 +74,11 @@ function splitText(text: string, room: number): string[] {
   return parts;
 }
 
-function pack<Value>(pieces: Piece<Value>[], room: number, clashes?: (page: Value[], next: Value) => boolean): Value[][] {
+function pack<Value>(
+  pieces: Piece<Value>[],
+  room: number,
+  clashes?: (page: Value[], next: Value) => boolean,
+): Value[][] {
   const pages: Value[][] = [];
   let page: Value[] = [];
   let used = Infinity;

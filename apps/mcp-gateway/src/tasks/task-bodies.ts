@@ -23,8 +23,16 @@ export function isServerFault({ error }: TaskState): boolean {
   return error?.code === 'internal_error';
 }
 
-function commonFieldsOf({ id, status, createdAt, endedAt, progress, error }: TaskState): Record<string, unknown> {
-  const done = progress && `${progress.done}${progress.total === undefined ? '' : ` of ${progress.total}`} done`;
+function commonFieldsOf({
+  id,
+  status,
+  createdAt,
+  endedAt,
+  progress,
+  error,
+}: TaskState): Record<string, unknown> {
+  const done =
+    progress && `${progress.done}${progress.total === undefined ? '' : ` of ${progress.total}`} done`;
   return {
     taskId: id,
     status: status === 'running' ? 'working' : status,

@@ -40,7 +40,9 @@ export class Tasks {
   ) {}
 
   handlerOf(exchange: Exchange): ((id: string) => Promise<Result>) | undefined {
-    const handle = (isModern(exchange) ? this.modernHandlers : this.legacyHandlers).get(exchange.request.method);
+    const handle = (isModern(exchange) ? this.modernHandlers : this.legacyHandlers).get(
+      exchange.request.method,
+    );
     if (!handle) return undefined;
     if (!isModern(exchange) || declaresTasks(exchange)) return (id) => handle(exchange, id);
     const requiredCapabilities = { extensions: { [TASKS_EXTENSION]: {} } };
@@ -66,7 +68,10 @@ export class Tasks {
       return await this.jobs.get(spender, id);
     } catch (error) {
       if (!hasCode(error, 'job_not_found')) throw error;
-      const failureJson = await this.bus.request(readPage, { projectId: spender.projectId, id: refusalIdOf(id) });
+      const failureJson = await this.bus.request(readPage, {
+        projectId: spender.projectId,
+        id: refusalIdOf(id),
+      });
       if (failureJson === null) throw error;
       return toRefusal(id, JSON.parse(failureJson) as Failure);
     }
@@ -74,13 +79,15 @@ export class Tasks {
 
   private async awaitResult(exchange: Exchange, id: string): Promise<Result> {
     const task = await this.find(exchange, id);
-    const result = task.tool === undefined ? this.results.ofFailure(id, task.error) : await this.awaitJob(exchange, task);
+    const result =
+      task.tool === undefined ? this.results.ofFailure(id, task.error) : await this.awaitJob(exchange, task);
     return { ...result, _meta: { ...result._meta, [RELATED_TASK_META_KEY]: { taskId: id } } };
   }
 
   private async awaitJob(exchange: Exchange, found: Job): Promise<Result> {
     const job = await this.jobs.waitFor(exchange.spender, found, RESULT_WAIT_MS, exchange.response);
-    if (job.status === 'running') throw new ProtocolError(INTERNAL_ERROR, 'The task is still running. Call tasks/result again.');
+    if (job.status === 'running')
+      throw new ProtocolError(INTERNAL_ERROR, 'The task is still running. Call tasks/result again.');
     return this.results.ofJob(exchange, job);
   }
 
@@ -88,7 +95,8 @@ export class Tasks {
     const wasRunning = (await this.find(exchange, id)).status === 'running';
     const job = wasRunning ? await this.jobs.cancel(exchange.spender, id, exchange.response) : undefined;
     if (job?.status === 'cancelled') return toLegacyTask(job);
-    if (job?.status === 'running') throw new ProtocolError(INTERNAL_ERROR, 'The task is still stopping. Follow it with tasks/get.');
+    if (job?.status === 'running')
+      throw new ProtocolError(INTERNAL_ERROR, 'The task is still stopping. Follow it with tasks/get.');
     throw new ProtocolError(INVALID_PARAMS, 'The task has already ended.');
   }
 

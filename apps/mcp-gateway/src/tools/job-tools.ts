@@ -48,7 +48,11 @@ export class JobTools {
     return jobToolDefinitions.some((tool) => tool.name === name);
   }
 
-  async call(exchange: Exchange, name: string, written: Record<string, unknown> = {}): Promise<CallToolResult> {
+  async call(
+    exchange: Exchange,
+    name: string,
+    written: Record<string, unknown> = {},
+  ): Promise<CallToolResult> {
     const { spender, response } = exchange;
     const cursor = textOf(written.cursor ?? written.next_cursor);
     if (name === 'job_status' && cursor) return textResult(await this.pages.read(spender, cursor));
@@ -59,13 +63,18 @@ export class JobTools {
       throw new ToolboothError('invalid_tool_arguments', message, { param: 'arguments.job_id' });
     }
     if (name === 'job_status') return this.waitFor(exchange, await this.jobs.get(spender, id));
-    return textResult(JSON.stringify({ job_id: id, ...toJobBody(await this.jobs.cancel(spender, id, response)) }));
+    return textResult(
+      JSON.stringify({ job_id: id, ...toJobBody(await this.jobs.cancel(spender, id, response)) }),
+    );
   }
 
   /** The job's result if it ends soon, else the job with word of how to follow it. */
   async waitFor(exchange: Exchange, job: Job): Promise<CallToolResult> {
     const waitMs = this.settings.TOOLBOOTH_MCP_JOB_WAIT_SECONDS * 1000;
-    return this.results.ofJob(exchange, await this.jobs.waitFor(exchange.spender, job, waitMs, exchange.response));
+    return this.results.ofJob(
+      exchange,
+      await this.jobs.waitFor(exchange.spender, job, waitMs, exchange.response),
+    );
   }
 }
 

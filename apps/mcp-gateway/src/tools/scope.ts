@@ -9,6 +9,13 @@ export interface Scope {
 
 export function readScope(query: unknown): Scope {
   const { tools, use_case } = isRecord(query) ? query : {};
-  const names = [tools].flat().filter((list) => typeof list === 'string').flatMap((list) => list.split(/[,\s]+/)).filter(Boolean);
-  return { tools: names.length > 0 ? names.map(canonicalToolName) : undefined, useCase: readUseCase(use_case) };
+  const names = [tools]
+    .flat()
+    .filter((list) => typeof list === 'string')
+    .flatMap((list) => list.split(/[,\s]+/))
+    .filter(Boolean);
+  return {
+    tools: names.length > 0 ? names.map(canonicalToolName) : undefined,
+    useCase: readUseCase(use_case),
+  };
 }

@@ -1,4 +1,9 @@
-import { type CallToolRequest, METHOD_NOT_FOUND, ProtocolError, type Result } from '@modelcontextprotocol/server';
+import {
+  type CallToolRequest,
+  METHOD_NOT_FOUND,
+  ProtocolError,
+  type Result,
+} from '@modelcontextprotocol/server';
 import { Injectable } from '@nestjs/common';
 import { type CallAnswer, canonicalToolName, hasCode, toFailure, ToolboothError } from '@toolbooth/contracts';
 import { readCallOptions, ToolCalls, ToolCatalog } from '@toolbooth/gateway';
@@ -30,17 +35,26 @@ export class ToolCaller {
       if (this.jobTools.has(name)) return await this.jobTools.call(exchange, name, params.arguments);
       const answer = await this.run(exchange, name, params);
       if (answer.kind === 'result') return await this.results.ofCall(exchange, answer);
-      const wantsTask = asksForTask || (isModern(exchange) && declaresTasks(exchange) && answer.job.status === 'running');
-      return wantsTask ? this.tasks.created(exchange, answer.job) : await this.jobTools.waitFor(exchange, answer.job);
+      const wantsTask =
+        asksForTask || (isModern(exchange) && declaresTasks(exchange) && answer.job.status === 'running');
+      return wantsTask
+        ? this.tasks.created(exchange, answer.job)
+        : await this.jobTools.waitFor(exchange, answer.job);
     } catch (error) {
       if (hasCode(error, 'tool_not_found'))
         throw new ToolboothError(error.code, 'There is no such tool. tools/list gives their names.');
       if (!(error instanceof ToolboothError)) throw error;
-      return asksForTask ? this.tasks.refused(exchange, toFailure(error)) : this.results.ofFailure(exchange.generationId, toFailure(error));
+      return asksForTask
+        ? this.tasks.refused(exchange, toFailure(error))
+        : this.results.ofFailure(exchange.generationId, toFailure(error));
     }
   }
 
-  private run({ generationId, spender, source }: Exchange, tool: string, params: Params): Promise<CallAnswer> {
+  private run(
+    { generationId, spender, source }: Exchange,
+    tool: string,
+    params: Params,
+  ): Promise<CallAnswer> {
     const { _meta: meta = {}, arguments: written = {} } = params;
     const keys = this.results.metaKeys;
     const options = readCallOptions({

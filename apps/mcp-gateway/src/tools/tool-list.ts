@@ -14,14 +14,22 @@ export class ToolList {
   ) {}
 
   async toolsFor(exchange: Exchange): Promise<Tool[]> {
-    const [tools, isAvailable] = await Promise.all([this.inScope(exchange), this.catalog.availabilityFor(exchange.spender)]);
+    const [tools, isAvailable] = await Promise.all([
+      this.inScope(exchange),
+      this.catalog.availabilityFor(exchange.spender),
+    ]);
     // No `outputSchema`: some clients check errors and pending jobs against it, and show the mismatch in their place.
     const listed = tools.map((tool) => ({
       name: tool.name,
       title: tool.title,
       description: tool.description,
       inputSchema: tool.inputSchema as Tool['inputSchema'],
-      annotations: { title: tool.title, readOnlyHint: tool.readOnly, destructiveHint: !tool.readOnly, openWorldHint: true },
+      annotations: {
+        title: tool.title,
+        readOnlyHint: tool.readOnly,
+        destructiveHint: !tool.readOnly,
+        openWorldHint: true,
+      },
       ...(tool.job && !isModern(exchange) && { execution: { taskSupport: 'optional' as const } }),
       _meta: { [this.results.metaKeys.providers]: providerLists(tool, isAvailable) },
     }));

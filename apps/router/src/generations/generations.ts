@@ -19,7 +19,11 @@ import { newTrail, type Trail } from './trail.js';
 const RELEASE_PATIENCE_MS = 4000;
 
 /** The same for two calls that ask for the same thing, however they spell it. */
-export function fingerprintOf({ tool, args, preferences }: Pick<Order, 'tool' | 'args' | 'preferences'>): string {
+export function fingerprintOf({
+  tool,
+  args,
+  preferences,
+}: Pick<Order, 'tool' | 'args' | 'preferences'>): string {
   const routing = Object.fromEntries(Object.entries(preferences).filter(([, value]) => value !== null));
   return hash('sha256', stableStringify([tool, args, routing]), 'base64url');
 }
@@ -44,8 +48,15 @@ export class Generations {
     const idempotency =
       key === undefined
         ? undefined
-        : { key, fingerprint: fingerprintOf({ tool, args, preferences }), unsafeToRepeat: !descriptor.readOnly };
-    return this.resume({ generationId, spender, tool, args, notes, preferences, source, idempotency }, newTrail());
+        : {
+            key,
+            fingerprint: fingerprintOf({ tool, args, preferences }),
+            unsafeToRepeat: !descriptor.readOnly,
+          };
+    return this.resume(
+      { generationId, spender, tool, args, notes, preferences, source, idempotency },
+      newTrail(),
+    );
   }
 
   resume(order: Order, trail: Trail): Generation {
@@ -69,7 +80,9 @@ export class Generations {
   /** Ends a failed call's hold, if it has one. Should the ledger not hear of it, the hold expires just as free. */
   async release(generation: Generation, failure: Failure, deadline: number): Promise<void> {
     if (!generation.trail.hold) return;
-    const released = this.ledger.settle(generation.settlement(failedWith(failure)), deadline).catch(() => undefined);
+    const released = this.ledger
+      .settle(generation.settlement(failedWith(failure)), deadline)
+      .catch(() => undefined);
     await Promise.race([released, sleep(RELEASE_PATIENCE_MS, undefined, { ref: false })]);
   }
 }

@@ -37,7 +37,10 @@ export class ToolRegistry {
       this.tools.set(tool.name, { definition, descriptor: describe(definition, offers), offers });
     }
     const tools = [...this.tools.values()].map(({ descriptor }) => descriptor);
-    this.catalog = { version: createHash('sha256').update(stringifyWithUsd(tools)).digest('base64url'), tools };
+    this.catalog = {
+      version: createHash('sha256').update(stringifyWithUsd(tools)).digest('base64url'),
+      tools,
+    };
   }
 
   find(name: string): RegisteredTool {

@@ -1,6 +1,13 @@
 import { Controller } from '@nestjs/common';
 import { Handles } from '@toolbooth/bus';
-import { type InputOf, keepPages, type OutputOf, readFile, readJobResult, readPage } from '@toolbooth/contracts';
+import {
+  type InputOf,
+  keepPages,
+  type OutputOf,
+  readFile,
+  readJobResult,
+  readPage,
+} from '@toolbooth/contracts';
 import { ResultStore } from './result-store.js';
 import { files, jobResults, longResults } from './shelves.js';
 
@@ -12,11 +19,12 @@ export class ResultsController {
   constructor(private readonly store: ResultStore) {}
 
   @Handles(keepPages)
- async keepPages({ projectId, pages }: InputOf<typeof keepPages>): Promise<undefined> { await Promise.all(pages.map(({ id, text }) => this.store.put(longResults, `${projectId}:${id}`, text)));
+  async keepPages({ projectId, pages }: InputOf<typeof keepPages>): Promise<undefined> {
+    await Promise.all(pages.map(({ id, text }) => this.store.put(longResults, `${projectId}:${id}`, text)));
   }
 
   @Handles(readPage)
- async readPage({ projectId, id }: InputOf<typeof readPage>): Promise<string | null> {
+  async readPage({ projectId, id }: InputOf<typeof readPage>): Promise<string | null> {
     return STORABLE_ID.test(id) ? ((await this.store.get(longResults, `${projectId}:${id}`)) ?? null) : null;
   }
 

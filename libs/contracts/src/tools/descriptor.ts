@@ -59,5 +59,8 @@ export function toolNotFound(): ToolboothError {
 }
 
 export function toolNotAllowed(tool: string): ToolboothError {
-  return new ToolboothError('tool_not_allowed', `This key may not call ${tool}. GET /v1/tools lists those it may.`);
+  return new ToolboothError(
+    'tool_not_allowed',
+    `This key may not call ${tool}. GET /v1/tools lists those it may.`,
+  );
 }

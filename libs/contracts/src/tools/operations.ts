@@ -76,7 +76,9 @@ export const listOwnProviders = defineOperation<{ organizationId: string }, stri
 );
 
 /** Keeps texts for an hour, by id, for their project to read: the pages of a result too long for a model. */
-export const keepPages = defineOperation<{ projectId: string; pages: { id: string; text: string }[] }>('router.pages.keep');
+export const keepPages = defineOperation<{ projectId: string; pages: { id: string; text: string }[] }>(
+  'router.pages.keep',
+);
 
 export const readPage = defineOperation<{ projectId: string; id: string }, string | null>(
   'router.pages.read',

@@ -22,7 +22,10 @@ const RESOLVE_TIMEOUT_MS = 4000;
 @Injectable()
 export class Callers {
   private readonly known: FollowedCache<ResolvedCaller>;
-  private readonly refused = new LRUCache<string, ToolboothError>({ max: REFUSALS_KEPT, ttl: REFUSAL_LIFETIME_MS });
+  private readonly refused = new LRUCache<string, ToolboothError>({
+    max: REFUSALS_KEPT,
+    ttl: REFUSAL_LIFETIME_MS,
+  });
 
   constructor(private readonly bus: Bus) {
     this.known = new FollowedCache(bus, callerChanges, CALLERS_KEPT);
@@ -32,7 +35,9 @@ export class Callers {
     const key = cacheKeyOf(credential);
     const { caller, expiresAt } = await this.known.get(key, () => this.ask(credential, key));
     // Only `auth` knows how to word a credential's end.
-    return expiresAt === null || expiresAt > Date.now() ? caller : (await this.ask(credential, key)).value.caller;
+    return expiresAt === null || expiresAt > Date.now()
+      ? caller
+      : (await this.ask(credential, key)).value.caller;
   }
 
   private async ask(credential: Credential, key: string): Promise<Loaded<ResolvedCaller>> {

@@ -21,14 +21,20 @@ export function readCallOptions(written: Partial<Record<keyof CallOptions, unkno
 export function readIdempotencyKey(written: unknown): string | undefined {
   if (isUnset(written)) return undefined;
   const key = typeof written === 'number' ? String(written) : written;
-  if (typeof key === 'string' && key.length <= LONGEST_IDEMPOTENCY_KEY && !/[\p{Cc}\p{Cs}]/u.test(key)) return key;
+  if (typeof key === 'string' && key.length <= LONGEST_IDEMPOTENCY_KEY && !/[\p{Cc}\p{Cs}]/u.test(key))
+    return key;
   const message = `An idempotency key is text of at most ${LONGEST_IDEMPOTENCY_KEY} characters, such as a UUID.`;
   throw new ToolboothError('invalid_request', message, { param: 'Idempotency-Key' });
 }
 
 /** A client's name for itself, made fit to store and show. */
 export function toSource(name: string | undefined): string | null {
-  return name?.slice(0, LONGEST_SOURCE).replace(/[\p{Cc}\p{Cs}]/gu, '').trim() || null;
+  return (
+    name
+      ?.slice(0, LONGEST_SOURCE)
+      .replace(/[\p{Cc}\p{Cs}]/gu, '')
+      .trim() || null
+  );
 }
 
 export function titleOf({ 'x-title': title }: IncomingHttpHeaders): string | null {

@@ -32,12 +32,17 @@ export class ToolCalls {
   async run(call: Omit<ToolCall, 'deadline'>): Promise<CallAnswer> {
     const { organizationId } = call.spender;
     if (!this.capacity.tryTake(organizationId)) {
-      const message = 'Too many calls are in progress. This one was not started or charged. Try again shortly.';
+      const message =
+        'Too many calls are in progress. This one was not started or charged. Try again shortly.';
       throw new ToolboothError('tools_unavailable', message, { retryAfterMs: 1000 });
     }
     const deadline = Date.now() + this.timeoutMs;
     try {
-      return await this.bus.request(callTool, { ...call, deadline }, deadline + SETTLEMENT_GRACE_MS + TRANSIT_MS);
+      return await this.bus.request(
+        callTool,
+        { ...call, deadline },
+        deadline + SETTLEMENT_GRACE_MS + TRANSIT_MS,
+      );
     } finally {
       this.capacity.release(organizationId);
     }

@@ -44,7 +44,8 @@ export class ToolCatalog {
 
   async listFor(caller: Caller, useCase?: UseCase): Promise<ToolDescriptor[]> {
     return (await this.all()).filter(
-      (tool) => (!useCase || tool.useCases.includes(useCase)) && (!isSpender(caller) || mayCall(caller, tool.name)),
+      (tool) =>
+        (!useCase || tool.useCases.includes(useCase)) && (!isSpender(caller) || mayCall(caller, tool.name)),
     );
   }
 
@@ -73,7 +74,11 @@ export class ToolCatalog {
     const { known } = this;
     try {
       const asked = { knownVersion: known?.version };
-      const { version, tools = [] } = await this.bus.request(describeTools, asked, Date.now() + ASK_TIMEOUT_MS);
+      const { version, tools = [] } = await this.bus.request(
+        describeTools,
+        asked,
+        Date.now() + ASK_TIMEOUT_MS,
+      );
       if (version === known?.version) return known;
       const byName = new Map(tools.map((tool) => [canonicalToolName(tool.name), tool]));
       return (this.known = { version, tools, byName });

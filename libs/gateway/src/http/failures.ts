@@ -7,9 +7,13 @@ import { MAX_BODY_BYTES } from './json-bodies.js';
 /** What the caller is told of any error. Only one that nobody expected is logged. */
 export function describeFailure(error: unknown, log: Logger): Failure {
   if (error instanceof ToolboothError) return toFailure(error);
-  const status = error instanceof HttpException ? error.getStatus() : (error as { statusCode?: number }).statusCode;
+  const status =
+    error instanceof HttpException ? error.getStatus() : (error as { statusCode?: number }).statusCode;
   if (status === 404)
-    return { code: 'unknown_endpoint', message: 'There is no such endpoint. /docs describes those that exist.' };
+    return {
+      code: 'unknown_endpoint',
+      message: 'There is no such endpoint. /docs describes those that exist.',
+    };
   if (status === 413)
     return { code: 'request_too_large', message: `A body may have at most ${MAX_BODY_BYTES / 2 ** 20} MiB.` };
   if (status !== undefined && status < 500)

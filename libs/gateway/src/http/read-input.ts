@@ -17,13 +17,19 @@ export function readInput<Output>(schema: z.ZodType<Output>, written: unknown, .
   const param = [...within, ...path.map(String)].join('.') || undefined;
   const sentence = message.slice(0, 500).replace(/\.?$/, '.');
   if (param === undefined) throw new ToolboothError('invalid_request', sentence);
-  throw new ToolboothError('invalid_request', `${param}${/^[A-Z]/.test(sentence) ? ':' : ''} ${sentence}`, { param });
+  throw new ToolboothError('invalid_request', `${param}${/^[A-Z]/.test(sentence) ? ':' : ''} ${sentence}`, {
+    param,
+  });
 }
 
 /** A misspelt field must not pass in silence: it may be the limit that was meant to stop a runaway agent. */
 export function refuseUnknownFields(written: object, known: readonly string[], advice?: string): void {
-  const param = Object.keys(written).find((field) => !known.includes(field))?.slice(0, LONGEST_NAME_SHOWN);
+  const param = Object.keys(written)
+    .find((field) => !known.includes(field))
+    ?.slice(0, LONGEST_NAME_SHOWN);
   if (param === undefined) return;
   const fields = known.length > 0 ? `The fields are ${known.join(', ')}.` : 'It takes none.';
-  throw new ToolboothError('invalid_request', `This call has no field "${param}". ${advice ?? fields}`, { param });
+  throw new ToolboothError('invalid_request', `This call has no field "${param}". ${advice ?? fields}`, {
+    param,
+  });
 }

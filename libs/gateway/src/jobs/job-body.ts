@@ -21,4 +21,3 @@ export function toJobBody(job: Job): object {
     usage: job.usage ? toUsageBody(job.usage) : undefined,
   };
 }
-

@@ -17,7 +17,6 @@ export interface RunOptions {
   pollEveryMs?: number;
   settings?: Record<string, string>;
   timeLimitMs?: number;
-  generationId?: string;
 }
 
 export interface Outcome {
@@ -73,7 +72,7 @@ export async function runAdapter(
     prices: provider.prices,
     settings: options.settings,
     capNanoUsd,
-    generationId: options.generationId ?? `gen-${crypto.randomUUID()}`,
+    generationId: `gen-${crypto.randomUUID()}`,
     deadline,
     note: (text) => void seen.notes.push(text),
     storeFile: (bytes, mediaType) =>

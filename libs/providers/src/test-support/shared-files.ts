@@ -5,7 +5,7 @@ import type { SentRequest } from './replay.js';
 
 export const PROVIDER_FILES = new URL('../../../../../shared/providers/', import.meta.url);
 
-/** A recorded answer, by its path under `samples/`. Write the path out in full: the check for unread samples looks for it. */
+/** A recorded answer, by its path under `samples/`. */
 export function readSample(path: string): string {
   return readFileSync(new URL(`samples/${path}`, PROVIDER_FILES), 'utf8');
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
@@ -17,7 +18,8 @@ export interface DocumentPublisher {
 
 /** An https site on loopback for Client ID Metadata Documents. `TOOLBOOTH_EGRESS_ALLOW` must name 127.0.0.1. */
 export async function startDocumentPublisher(): Promise<DocumentPublisher> {
-  const { cert, private: key } = await generate([{ name: 'commonName', value: 'Document publisher' }], {
+  // Trusted certificates are looked up by name, and one process may start several publishers.
+  const { cert, private: key } = await generate([{ name: 'commonName', value: randomUUID() }], {
     keyType: 'ec',
     algorithm: 'sha256',
     extensions: [{ name: 'subjectAltName', altNames: [{ type: 7, ip: '127.0.0.1' }] }],

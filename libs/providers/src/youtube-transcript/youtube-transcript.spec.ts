@@ -1,0 +1,27 @@
+import { expect } from '@jest/globals';
+import { checkScenarios } from '../test-support/scenarios.js';
+import { youtubeTranscript } from './index.js';
+
+const video = (id: string) => ({ url: `https://youtu.be/${id}` });
+
+checkScenarios(youtubeTranscript, {
+  'reads the page, the player and the captions': {
+    sent: [
+      { path: '/watch' },
+      { body: { context: { client: { clientName: 'ANDROID' } } } },
+      { path: '/api/timedtext' },
+    ],
+    result: { actual_language: 'en', published_at: expect.any(String) },
+    cost: '0.004',
+  },
+  'falls back on another language': {
+    input: { ...video('dQw4w9WgXcQ'), language: 'is' },
+    result: { requested_language: 'is', actual_language: 'en' },
+    note: /no captions in is/,
+  },
+  'ends the call on a video without captions': { input: video('no-captions'), ends: 'target_missing' },
+  'ends the call on a missing video': { input: video('unavailable'), ends: 'target_missing' },
+  'ends the call on an age-restricted video': { input: video('adults-only'), ends: 'target_missing' },
+  'takes a bot check for its own failure': { input: video('bot-checked'), ends: 'provider_error' },
+  'does not take withheld captions for silence': { input: video('empty-track'), ends: 'unreadable_answer' },
+});
