@@ -6,6 +6,7 @@ import { ActivityController } from './activity/activity.controller.js';
 import { Clock } from './clock.js';
 import { Committer } from './commit/committer.js';
 import { GroupCommit } from './commit/group-commit.js';
+import { LedgerWatch } from './commit/ledger-watch.js';
 import { CreditsController } from './credits/credits.controller.js';
 import { Housekeeping } from './history/housekeeping.js';
 import { VerifyController } from './history/verify.controller.js';
@@ -44,6 +45,7 @@ const migrations = new URL('../prisma/migrations/', import.meta.url);
     GroupCommit,
     Housekeeping,
     Ledger,
+    LedgerWatch,
     Payments,
     Replicas,
     StripeAccount,

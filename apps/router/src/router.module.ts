@@ -20,6 +20,7 @@ import { RegistryController } from './registry/registry.controller.js';
 import { ToolRegistry } from './registry/tool-registry.js';
 import { ResultStore } from './results/result-store.js';
 import { ResultsController } from './results/results.controller.js';
+import { AttemptWatch } from './routing/attempt-watch.js';
 import { RouteHealth } from './routing/route-health.js';
 import type { RouterSettings } from './settings.js';
 
@@ -44,6 +45,7 @@ import type { RouterSettings } from './settings.js';
     { provide: Sealer, inject: [SETTINGS], useFactory: (settings: RouterSettings) => new Sealer(settings) },
     ToolRegistry,
     OwnKeys,
+    AttemptWatch,
     RouteHealth,
     LedgerClient,
     Generations,

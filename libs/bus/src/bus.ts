@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { connect, type NatsConnection, type NodeConnectionOptions } from '@nats-io/transport-node';
 import type { BusEvent, Operation } from '@toolbooth/contracts';
 import type { Logger } from 'pino';
-import { decode, encode } from './frames.js';
+import { type BusTracer, decode, encode } from './frames.js';
 import { Parcels } from './parcels.js';
 import { Requester, unavailable } from './requester.js';
 import { Responder } from './responder.js';
@@ -14,6 +14,7 @@ export interface BusOptions {
   namespace: string;
   name: string;
   log: Logger;
+  tracer?: BusTracer;
 }
 
 const DEFAULT_TIMEOUT_MS = 10_000;
@@ -62,7 +63,12 @@ export class Bus {
     deadline: number = Date.now() + DEFAULT_TIMEOUT_MS,
   ): Promise<Output> {
     if (!this.isConnected) return Promise.reject(unavailable());
-    return this.requester.request(this.subjectOf(operation), input, deadline) as Promise<Output>;
+    return this.requester.request(
+      this.subjectOf(operation),
+      input,
+      deadline,
+      this.options.tracer?.traceparent(),
+    ) as Promise<Output>;
   }
 
   /** Answers an operation as one of its replicas. Services declare this with `@Handles`. */
@@ -70,7 +76,12 @@ export class Bus {
     operation: Operation<Input, Output>,
     handler: (input: Input) => Output | Promise<Output>,
   ): void {
-    this.responder.serve(this.subjectOf(operation), (input) => handler(input as Input));
+    const { tracer } = this.options;
+    this.responder.serve(this.subjectOf(operation), (input, traceparent) =>
+      tracer && traceparent
+        ? tracer.serving(operation.subject, traceparent, async () => handler(input as Input))
+        : handler(input as Input),
+    );
   }
 
   /** Tells whoever listens right now. An event is small, and may be lost. */

@@ -2,8 +2,14 @@ import type { Failure } from '@toolbooth/contracts';
 import { Packr } from 'msgpackr';
 
 /** One NATS message carries a list of these: all that were ready in one turn of the event loop. */
-export type RequestFrame = [id: number, input: unknown];
+export type RequestFrame = [id: number, input: unknown, traceparent?: string];
 export type ReplyFrame = [id: number, output: unknown, failure?: Failure];
+
+/** Carries a trace from whoever asks to whoever answers. */
+export interface BusTracer {
+  traceparent(): string | undefined;
+  serving(name: string, traceparent: string, work: () => Promise<unknown>): Promise<unknown>;
+}
 
 /** MessagePack, because it carries bigints and bytes, and a result's JSON without escaping it again. */
 const packr = new Packr({ useRecords: false });

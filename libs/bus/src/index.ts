@@ -1,6 +1,6 @@
 export * from './bus.js';
 export * from './changes/change-feed.js';
 export * from './changes/followed-cache.js';
-export { decode, encode } from './frames.js';
+export { type BusTracer, decode, encode } from './frames.js';
 export * from './nest-transport.js';
 export { outcomeUnknown, unavailable } from './requester.js';

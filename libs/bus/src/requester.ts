@@ -50,11 +50,11 @@ export class Requester {
     nats.subscribe(`${this.inbox}.*`, { callback: (_error, message) => this.receive(message) });
   }
 
-  request(subject: string, input: unknown, deadline: number): Promise<unknown> {
+  request(subject: string, input: unknown, deadline: number, traceparent?: string): Promise<unknown> {
     return new Promise((resolve, reject) => {
       const id = ++this.requests;
       this.pending.set(id, { resolve, reject, deadline, reply: undefined });
-      this.outbox.add(subject, [id, input]);
+      this.outbox.add(subject, traceparent ? [id, input, traceparent] : [id, input]);
     });
   }
 

@@ -6,7 +6,7 @@ import { decode, encode, type ReplyFrame, type RequestFrame } from './frames.js'
 import { Outbox } from './outbox.js';
 import type { Parcels } from './parcels.js';
 
-export type Handler = (input: unknown) => unknown;
+export type Handler = (input: unknown, traceparent?: string) => unknown;
 
 const QUEUE_GROUP = 'replicas';
 const UNSUBSCRIBE_TIMEOUT_MS = 2000;
@@ -56,12 +56,12 @@ export class Responder {
   private async answer(
     subject: string,
     reply: string,
-    [id, input]: RequestFrame,
+    [id, input, traceparent]: RequestFrame,
     handler: Handler,
   ): Promise<void> {
     this.inFlight++;
     try {
-      this.outbox.add(reply, [id, await handler(input)]);
+      this.outbox.add(reply, [id, await handler(input, traceparent)]);
     } catch (error) {
       if (!(error instanceof ToolboothError)) this.log.error({ err: error, subject }, 'A request failed');
       this.outbox.add(reply, [id, undefined, toFailure(error)]);

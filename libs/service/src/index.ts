@@ -7,3 +7,5 @@ export * from './sealer.js';
 export * from './settings/read-settings.js';
 export * from './settings/shared-settings.js';
 export * from './start-service.js';
+export * from './telemetry/metrics.js';
+export * from './telemetry/tracing.js';

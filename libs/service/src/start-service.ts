@@ -12,12 +12,14 @@ import { Health } from './health.js';
 import { createLog, LOG, type Logger, nestLogger } from './log.js';
 import { type Environment, readSettings, SETTINGS, StartupError } from './settings/read-settings.js';
 import type { ServiceSettings } from './settings/shared-settings.js';
+import { Metrics } from './telemetry/metrics.js';
+import { Tracing } from './telemetry/tracing.js';
 
 export interface ServiceDefinition {
   name: ServiceName;
   /** Keyed by environment variable; extend `serviceSettings`. */
   settings: z.ZodType<ServiceSettings>;
-  /** Its providers can inject `Bus`, `Health`, `SETTINGS` and `LOG`. */
+  /** Its providers can inject `Bus`, `Health`, `Metrics`, `Tracing`, `SETTINGS` and `LOG`. */
   module: Type;
   /** The services without which it cannot serve a call. */
   needs?: ServiceName[];
@@ -37,6 +39,12 @@ export interface RunningService {
   stop(): Promise<void>;
 }
 
+/** What the services of one process share. */
+export interface Host {
+  logDestination?: DestinationStream;
+  metrics?: Metrics;
+}
+
 @Module({})
 class ServiceRoot {}
 
@@ -44,12 +52,13 @@ class ServiceRoot {}
 export async function startService(
   definition: ServiceDefinition,
   environment: Environment,
-  logDestination?: DestinationStream,
+  { logDestination, metrics = new Metrics() }: Host = {},
 ): Promise<RunningService> {
   const { name, needs = [] } = definition;
   const settings = readSettings(definition.settings, environment);
   const log = createLog(name, settings.TOOLBOOTH_LOG_LEVEL, logDestination);
-  const bus = await connectBus(name, settings, log);
+  const tracing = await Tracing.start(name, settings);
+  const bus = await connectBus(name, settings, log, tracing);
   const health = new Health(bus, needs);
   const root: DynamicModule = {
     module: ServiceRoot,
@@ -60,8 +69,10 @@ export async function startService(
       { provide: LOG, useValue: log },
       { provide: Bus, useValue: bus },
       { provide: Health, useValue: health },
+      { provide: Metrics, useValue: metrics },
+      { provide: Tracing, useValue: tracing },
     ],
-    exports: [SETTINGS, LOG, Bus, Health],
+    exports: [SETTINGS, LOG, Bus, Health, Metrics, Tracing],
   };
 
   const adapter = new FastifyAdapter(definition.fastify);
@@ -72,6 +83,7 @@ export async function startService(
     await bus.drain();
     await app?.close();
     await bus.close();
+    await tracing.stop();
   };
   try {
     app = await NestFactory.create<NestFastifyApplication>(root, adapter, {
@@ -93,13 +105,19 @@ export async function startService(
   return { name, app, health, log, handle: (request, response) => http.routing(request, response), stop };
 }
 
-export async function connectBus(name: string, settings: ServiceSettings, log: Logger): Promise<Bus> {
+export async function connectBus(
+  name: string,
+  settings: ServiceSettings,
+  log: Logger,
+  tracer?: Tracing,
+): Promise<Bus> {
   try {
     return await Bus.connect({
       url: settings.NATS_URL,
       namespace: settings.TOOLBOOTH_NATS_NAMESPACE,
       name,
       log,
+      tracer,
     });
   } catch (error) {
     throw new StartupError(`NATS_URL: cannot connect (${(error as Error).message})`);

@@ -42,18 +42,21 @@ export class RestCalls {
       throw new ToolboothError('invalid_request', `The body must be a JSON object. ${form}`);
     refuseUnknownFields(body, [field, 'provider', 'cache'], form);
 
-    let answer = await this.calls.run({
-      generationId: request.id,
-      spender,
-      tool: canonicalToolName(request.params.tool),
-      arguments: body[field] ?? {},
-      source: titleOf(headers) ?? sourceOf(spender),
-      ...readCallOptions({
-        provider: body.provider,
-        cache: body.cache,
-        idempotencyKey: headers['idempotency-key'],
-      }),
-    });
+    let answer = await this.calls.run(
+      {
+        generationId: request.id,
+        spender,
+        tool: canonicalToolName(request.params.tool),
+        arguments: body[field] ?? {},
+        source: titleOf(headers) ?? sourceOf(spender),
+        ...readCallOptions({
+          provider: body.provider,
+          cache: body.cache,
+          idempotencyKey: headers['idempotency-key'],
+        }),
+      },
+      headers.traceparent,
+    );
     if (answer.kind === 'job') {
       answer = { ...answer, job: await this.waitAsPreferred(spender, answer.job, request, reply) };
       reply.code(answer.job.status === 'running' ? 202 : 200);

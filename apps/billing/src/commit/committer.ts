@@ -5,6 +5,7 @@ import { LRUCache } from 'lru-cache';
 import pg from 'pg';
 import { Clock } from '../clock.js';
 import { type Book, Draft } from '../holds/draft.js';
+import { LedgerWatch } from './ledger-watch.js';
 import type { LedgerOperation } from './operation.js';
 import { lockBooks, readBooks, readMissing, type Step } from './reading.js';
 import { type Connection, queryModels } from './rows.js';
@@ -47,10 +48,12 @@ export class Committer {
   constructor(
     private readonly database: Database,
     private readonly clock: Clock,
+    private readonly watch: LedgerWatch,
   ) {}
 
   async commit(operations: LedgerOperation[]): Promise<Outcome[]> {
     const organizationIds = [...new Set(operations.map(({ organizationId }) => organizationId))];
+    const startedAt = performance.now();
     let client: pg.PoolClient | undefined;
     try {
       client = await this.database.pool.connect();
@@ -62,10 +65,12 @@ export class Committer {
         account.version++;
         this.books.set(account.organizationId, book);
       }
+      this.watch.committed(drafts, performance.now() - startedAt);
       return outcomes;
     } catch (error) {
       // Closing the connection also rolls back, whatever state it is in.
       client?.release(true);
+      this.watch.failed();
       if (error instanceof CommitFailure) throw error;
       const isBadData = error instanceof pg.DatabaseError && BAD_DATA.test(error.code ?? '');
       throw new CommitFailure(isBadData ? 'bad_operation' : 'unavailable', error);

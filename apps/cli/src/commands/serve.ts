@@ -2,6 +2,7 @@ import type { ServiceName } from '@toolbooth/contracts';
 import { listen, startService } from '@toolbooth/service';
 import { Argument, Command } from 'commander';
 import { givenEnvironment } from '../environment.js';
+import { hostMetrics } from '../hosting/metrics.js';
 import { stopRequested } from '../processes/stop-request.js';
 import { loadService, services } from '../services.js';
 import { hostOption, portOption } from './options.js';
@@ -14,7 +15,9 @@ export const serve = new Command('serve')
   .action(async (name: ServiceName, { port, host }: { port: number; host: string }) => {
     const stop = stopRequested();
     await using cleanup = new AsyncDisposableStack();
-    const service = await startService(await loadService(name), givenEnvironment());
+    const environment = givenEnvironment();
+    const metrics = await hostMetrics(environment, host, cleanup);
+    const service = await startService(await loadService(name), environment, { metrics });
     cleanup.defer(() => service.stop());
     const listener = await listen(service.handle, port, host);
     cleanup.defer(() => listener.drain());

@@ -5,6 +5,8 @@ import type { ProcessTable } from '../launcher/process-table.js';
 
 export interface HostingOptions {
   environment: Environment;
+  /** The address that metrics are served on. */
+  host: string;
   /** One where it is not named. */
   replicas: Partial<Record<ServiceName, number>>;
   /** The descriptor of the services' log. */

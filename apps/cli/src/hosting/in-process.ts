@@ -3,10 +3,12 @@ import { type RunningService, startService } from '@toolbooth/service';
 import { destination } from 'pino';
 import { services } from '../services.js';
 import { type Hosting, replicaNames } from './hosting.js';
+import { hostMetrics } from './metrics.js';
 
 /** All services in this process. A request goes to its service's Fastify in memory. */
-export const hostInProcess: Hosting = async ({ environment, replicas, log, processes, cleanup }) => {
+export const hostInProcess: Hosting = async ({ environment, host, replicas, log, processes, cleanup }) => {
   const logDestination = destination({ dest: log });
+  const metrics = await hostMetrics(environment, host, cleanup);
   const running = new Map<ServiceName, RunningService[]>();
   for (const [service, load] of [...services].toReversed()) {
     const definition = await load();
@@ -16,7 +18,7 @@ export const hostInProcess: Hosting = async ({ environment, replicas, log, proce
       await Promise.all(started.map((replica) => replica.stop()));
     });
     for (const name of replicaNames(service, replicas[service])) {
-      started.push(await startService(definition, environment, logDestination));
+      started.push(await startService(definition, environment, { logDestination, metrics }));
       processes.set(name, process.pid);
     }
   }

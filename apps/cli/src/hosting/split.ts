@@ -1,4 +1,5 @@
 import { serviceForUrl, type ServiceName } from '@toolbooth/contracts';
+import { metricsSettings, readSettings } from '@toolbooth/service';
 import { Pool } from 'undici';
 import { acceptsConnections } from '../processes/accepts-connections.js';
 import { freePort } from '../processes/free-port.js';
@@ -9,12 +10,19 @@ import { ReplicaProxy, type Upstream } from './replica-proxy.js';
 
 /** One `toolbooth serve` per replica, behind a proxy that does what an Ingress does on Kubernetes. */
 export const hostSplit: Hosting = async (options) => {
-  const { replicas, cleanup } = options;
+  const { environment, replicas, cleanup } = options;
+  let metricsPort = readSettings(metricsSettings, environment).TOOLBOOTH_METRICS_PORT;
+  const withOwnMetricsPort = (): HostingOptions =>
+    metricsPort === undefined
+      ? options
+      : { ...options, environment: { ...environment, TOOLBOOTH_METRICS_PORT: String(metricsPort++) } };
   const proxies = new Map<ServiceName, ReplicaProxy>();
   const children: Supervised[] = [];
   for (const service of [...services.keys()].toReversed()) {
     const planned = await Promise.all(
-      replicaNames(service, replicas[service]).map((name) => planReplica(service, name, options)),
+      replicaNames(service, replicas[service]).map((name) =>
+        planReplica(service, name, withOwnMetricsPort()),
+      ),
     );
     cleanup.defer(async () => {
       await Promise.all(planned.map(({ pool }) => pool.destroy()));

@@ -53,6 +53,7 @@ export async function launch(
   const host = split ? hostSplit : hostInProcess;
   const handle = await host({
     environment,
+    host: options.host,
     replicas,
     log: openLog(folder.logOf('services')),
     processes,

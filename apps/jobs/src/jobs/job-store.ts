@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Bus } from '@toolbooth/bus';
 import { type Ending, jobEnded, type NewJob, type RunningStep } from '@toolbooth/contracts';
+import { Metrics } from '@toolbooth/service';
 import { Prisma } from '../prisma.js';
 import type { Task } from '../queues/queue.js';
 import { Queues, type Step } from '../queues/queues.js';
@@ -22,12 +23,17 @@ export interface Advance {
  */
 @Injectable()
 export class JobStore {
+  private readonly endings;
+
   constructor(
     private readonly prisma: Prisma,
     private readonly queues: Queues,
     private readonly deliveries: Deliveries,
     private readonly bus: Bus,
-  ) {}
+    metrics: Metrics,
+  ) {
+    this.endings = metrics.counter('toolbooth_jobs_ended_total', 'Jobs that ended.', ['status']);
+  }
 
   async create({ state, ...job }: NewJob): Promise<void> {
     const step = firstTry(job);
@@ -119,8 +125,10 @@ export class JobStore {
       const job = toJob(row);
       return { job, isWatched: await this.deliveries.add(transaction, eventOfJob(job, status, row)) };
     });
-    if (ended) this.bus.publish(jobEnded, ended.job);
-    if (ended?.isWatched) this.queues.deliveries.hurry();
+    if (!ended) return;
+    this.bus.publish(jobEnded, ended.job);
+    this.endings({ status }, 1);
+    if (ended.isWatched) this.queues.deliveries.hurry();
   }
 }
 

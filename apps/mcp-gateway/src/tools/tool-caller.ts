@@ -51,7 +51,7 @@ export class ToolCaller {
   }
 
   private run(
-    { generationId, spender, source }: Exchange,
+    { generationId, spender, source, response }: Exchange,
     tool: string,
     params: Params,
   ): Promise<CallAnswer> {
@@ -62,6 +62,9 @@ export class ToolCaller {
       cache: meta[keys.cache],
       idempotencyKey: meta[keys.idempotencyKey],
     });
-    return this.calls.run({ generationId, spender, source, tool, arguments: written, ...options });
+    return this.calls.run(
+      { generationId, spender, source, tool, arguments: written, ...options },
+      meta.traceparent ?? response.req.headers.traceparent,
+    );
   }
 }

@@ -8,7 +8,7 @@ import {
 } from '@toolbooth/contracts';
 import { Egress } from '@toolbooth/egress';
 import type { CallAdapter } from '@toolbooth/providers';
-import { LOG, type Logger } from '@toolbooth/service';
+import { LOG, type Logger, Tracing } from '@toolbooth/service';
 import { explainFailure } from '../generations/explain-failure.js';
 import type { Generation } from '../generations/generation.js';
 import { asProviderFailure, attemptContext } from '../routing/attempt-context.js';
@@ -28,6 +28,7 @@ export class RouteWalker {
   constructor(
     private readonly egress: Egress,
     private readonly health: RouteHealth,
+    private readonly tracing: Tracing,
     @Inject(LOG) private readonly log: Logger,
   ) {}
 
@@ -51,7 +52,11 @@ export class RouteWalker {
       this.health.began(route, startedAt);
       try {
         const adapter = route.offer.adapter as CallAdapter;
-        const { draft, costNanoUsd } = await adapter.run(args, attemptContext(this.egress, route, terms));
+        const { draft, costNanoUsd } = await this.tracing.calling(
+          `provider ${route.offer.provider.id}`,
+          { 'toolbooth.tool': generation.order.tool, 'toolbooth.is_byok': route.byok },
+          () => adapter.run(args, attemptContext(this.egress, route, terms)),
+        );
         const resultJson = generation.finish(draft, notes);
         generation.recordEnd(route, startedAt, 'ok', costNanoUsd);
         this.health.succeeded(route, Date.now() - startedAt);

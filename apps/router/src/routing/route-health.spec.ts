@@ -1,6 +1,11 @@
 import { expect, it } from '@jest/globals';
 import { ProviderFailure } from '@toolbooth/providers';
+import { Metrics } from '@toolbooth/service';
+import { pino } from 'pino';
+import { AttemptWatch } from './attempt-watch.js';
 import { RouteHealth } from './route-health.js';
+
+const newHealth = () => new RouteHealth(new AttemptWatch(new Metrics(), pino({ level: 'silent' })));
 
 const [first, second] = ['first', 'second'].map((id) => ({
   id,
@@ -8,7 +13,7 @@ const [first, second] = ['first', 'second'].map((id) => ({
 }));
 
 function after(failures, kind) {
-  const health = new RouteHealth();
+  const health = newHealth();
   for (let count = 0; count < failures; count++) health.failed(first, new ProviderFailure(kind, ''), 0);
   return { health, leaderAt: (now) => health.restingLast([first, second], now)[0] };
 }

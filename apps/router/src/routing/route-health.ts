@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { FailureKind, ProviderFailure } from '@toolbooth/providers';
 import { LRUCache } from 'lru-cache';
+import { AttemptWatch } from './attempt-watch.js';
 import type { Route } from './route.js';
 
 const FAILURES_BEFORE_REST = 3;
@@ -34,6 +35,8 @@ export interface CredentialHealth {
 export class RouteHealth {
   private readonly credentials = new LRUCache<string, CredentialHealth>({ max: MAX_CREDENTIALS });
 
+  constructor(private readonly watch: AttemptWatch) {}
+
   of(routeId: string): CredentialHealth | undefined {
     return this.credentials.peek(routeId);
   }
@@ -60,6 +63,7 @@ export class RouteHealth {
   }
 
   succeeded(route: Route, latencyMs: number): void {
+    this.watch.answered(route, latencyMs);
     const health = this.closeBreaker(route);
     const tool = route.offer.adapter.tool.name;
     const usual = health.latencyMsByTool.get(tool) ?? latencyMs;
@@ -67,6 +71,7 @@ export class RouteHealth {
   }
 
   failed(route: Route, { kind, details }: ProviderFailure, now: number): void {
+    this.watch.count(route, kind);
     if (!faultsOfTheRoute.has(kind)) {
       this.closeBreaker(route);
       return;
@@ -75,6 +80,7 @@ export class RouteHealth {
     health.failures++;
     health.lastFailure = { kind, at: now };
     if (++health.failuresInARow < FAILURES_BEFORE_REST) return;
+    if (health.restsUntil === 0) this.watch.rested(route, kind);
     health.restsUntil = now + Math.min(Math.max(health.restMs, details.retryAfterMs ?? 0), LONGEST_REST_MS);
   }
 

@@ -5,11 +5,12 @@ import {
   callTool,
   formatUsd,
   SETTLEMENT_GRACE_MS,
-  type ToolCall,
+  toFailure,
   ToolboothError,
+  type ToolCall,
   type Usage,
 } from '@toolbooth/contracts';
-import { SETTINGS } from '@toolbooth/service';
+import { Metrics, SETTINGS, Tracing } from '@toolbooth/service';
 import type { GatewaySettings } from '../settings.js';
 import { Capacity } from './capacity.js';
 
@@ -20,16 +21,39 @@ const TRANSIT_MS = 500;
 export class ToolCalls {
   private readonly capacity: Capacity;
   private readonly timeoutMs: number;
+  private readonly calls;
+  private readonly seconds;
 
   constructor(
     private readonly bus: Bus,
+    private readonly tracing: Tracing,
+    metrics: Metrics,
     @Inject(SETTINGS) settings: GatewaySettings,
   ) {
     this.capacity = new Capacity(settings.TOOLBOOTH_GATEWAY_CAPACITY);
     this.timeoutMs = Math.round(settings.TOOLBOOTH_CALL_TIMEOUT_SECONDS * 1000);
+    this.calls = metrics.counter('toolbooth_calls_total', 'Tool calls, by `ok` or error code.', ['outcome']);
+    this.seconds = metrics.seconds('toolbooth_call_seconds', 'How long answered calls take.');
   }
 
-  async run(call: Omit<ToolCall, 'deadline'>): Promise<CallAnswer> {
+  async run(call: Omit<ToolCall, 'deadline'>, traceparent: unknown): Promise<CallAnswer> {
+    const startedAt = performance.now();
+    const attributes = {
+      'toolbooth.generation_id': call.generationId,
+      'toolbooth.organization_id': call.spender.organizationId,
+    };
+    try {
+      const answer = await this.tracing.serving('tool call', traceparent, () => this.send(call), attributes);
+      this.calls({ outcome: 'ok' }, 1);
+      this.seconds({}, (performance.now() - startedAt) / 1000);
+      return answer;
+    } catch (error) {
+      this.calls({ outcome: toFailure(error).code }, 1);
+      throw error;
+    }
+  }
+
+  private async send(call: Omit<ToolCall, 'deadline'>): Promise<CallAnswer> {
     const { organizationId } = call.spender;
     if (!this.capacity.tryTake(organizationId)) {
       const message =

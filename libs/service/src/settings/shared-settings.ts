@@ -37,8 +37,30 @@ export const serviceSettings = z.object({
     .enum(['debug', 'info', 'warn', 'error', 'silent'])
     .default('info')
     .describe('The least important level that is logged.'),
+  OTEL_EXPORTER_OTLP_ENDPOINT: httpAddress
+    .optional()
+    .describe('An OpenTelemetry collector that takes OTLP over HTTP. Setting it turns tracing on.'),
+  TOOLBOOTH_TRACE_RATIO: z.coerce
+    .number()
+    .min(0)
+    .max(1)
+    .default(1)
+    .describe('The share of calls that are traced.'),
 });
 export type ServiceSettings = z.output<typeof serviceSettings>;
+
+/** Read once for each process, however many services it holds. */
+export const metricsSettings = z.object({
+  TOOLBOOTH_METRICS_PORT: z.coerce
+    .number()
+    .int()
+    .min(1)
+    .max(65_535)
+    .optional()
+    .describe(
+      'Serves Prometheus metrics at `/metrics` on this port. With `--split`, each process takes the next one.',
+    ),
+});
 
 /** Settings that several services read, each taking only those it needs. */
 export const sharedSettings = {
