@@ -10,6 +10,7 @@ const everyService = ['layer:contracts', 'layer:platform'];
 const allowedImports = {
   'layer:contracts': [],
   'layer:sandbox': [],
+  'layer:sdk': [],
   'layer:catalog': ['layer:contracts'],
   'layer:database': everyService,
   'layer:platform': everyService,
@@ -18,6 +19,7 @@ const allowedImports = {
   'app:gateway': [...everyService, 'layer:gateway'],
   'app:service': [...everyService, 'layer:database'],
   'app:router': [...everyService, 'layer:database', 'layer:catalog', 'layer:providers'],
+  'app:console': ['layer:sdk'],
   'app:launcher': ['*'],
   tool: ['*'],
 };

@@ -3,6 +3,7 @@ import { APP_FILTER } from '@nestjs/core';
 import { GatewayModule } from '@toolbooth/gateway';
 import { Authentication } from './callers/authentication.js';
 import { RestCalls } from './calls/rest-calls.js';
+import { ConsoleFiles } from './console/console-files.js';
 import { ErrorFilter } from './errors/error-filter.js';
 import { FilesController } from './files/files.controller.js';
 import { AuditTrail } from './management/audit-trail.js';
@@ -25,6 +26,7 @@ import { ToolsController } from './tools-style/tools.controller.js';
     ManagementRoutes,
     StripeWebhook,
     ApiReference,
+    ConsoleFiles,
   ],
 })
 export class ApiGatewayModule {}

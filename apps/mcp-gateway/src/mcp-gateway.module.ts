@@ -12,6 +12,7 @@ import { Tasks } from './tasks/tasks.js';
 import { JobTools } from './tools/job-tools.js';
 import { ToolCaller } from './tools/tool-caller.js';
 import { ToolList } from './tools/tool-list.js';
+import { ToolSearch } from './tools/tool-search.js';
 
 @Module({
   imports: [GatewayModule],
@@ -22,6 +23,7 @@ import { ToolList } from './tools/tool-list.js';
     Dispatcher,
     ToolList,
     ToolCaller,
+    ToolSearch,
     JobTools,
     Tasks,
     Results,

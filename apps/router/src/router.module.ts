@@ -1,7 +1,7 @@
 import { Module } from '@nestjs/common';
 import { DatabaseModule } from '@toolbooth/database';
 import { Egress } from '@toolbooth/egress';
-import { Sealer, SETTINGS } from '@toolbooth/service';
+import { Chores, Sealer, SETTINGS } from '@toolbooth/service';
 import { Calls } from './calls/calls.js';
 import { CallsController } from './calls/calls.controller.js';
 import { RouteWalker } from './calls/route-walker.js';
@@ -23,6 +23,10 @@ import { ResultsController } from './results/results.controller.js';
 import { AttemptWatch } from './routing/attempt-watch.js';
 import { RouteHealth } from './routing/route-health.js';
 import type { RouterSettings } from './settings.js';
+import { ConfiguredSources } from './sources/configured-sources.js';
+import { LoadedSources } from './sources/loaded-sources.js';
+import { SourceRefresher } from './sources/source-refresher.js';
+import { SourcesController } from './sources/sources.controller.js';
 
 @Module({
   imports: [
@@ -39,6 +43,7 @@ import type { RouterSettings } from './settings.js';
     ProvidersController,
     ResultsController,
     JobStepsController,
+    SourcesController,
   ],
   providers: [
     { provide: Egress, inject: [SETTINGS], useFactory: (settings: RouterSettings) => new Egress(settings) },
@@ -56,6 +61,10 @@ import type { RouterSettings } from './settings.js';
     ProviderJobs,
     Launches,
     JobSteps,
+    Chores,
+    LoadedSources,
+    SourceRefresher,
+    ConfiguredSources,
   ],
 })
 export class RouterModule {

@@ -1,4 +1,4 @@
-import type { NanoUsd, UseCase } from '@toolbooth/contracts';
+import type { JsonSchema, NanoUsd, UseCase } from '@toolbooth/contracts';
 import type { z } from 'zod';
 
 /** The most that a call may cost on credits: `base`, plus `perUnit` for each result or page asked for. */
@@ -18,6 +18,13 @@ export interface ToolDefinition<Args = unknown, Draft = unknown, Result extends 
   description: string;
   input: z.ZodType<Args>;
   output: z.ZodType<Result>;
+  /** Set for a tool of one of the operator's sources, which publishes that source's schemas. */
+  imported?: {
+    sourceId: string;
+    inputSchema: JsonSchema;
+    outputSchema: JsonSchema;
+    givesContentBlocks: boolean;
+  };
   /** A cheap, valid call: for the docs, the playground, the doctor and the benchmark. */
   example: Record<string, unknown>;
   useCases: UseCase[];

@@ -2,6 +2,7 @@ export { isWithinDomain } from './arguments/addresses.js';
 export { matchesPath, pathPatternToRegex } from './arguments/path-patterns.js';
 export * from './built-in-tools.js';
 export * from './define-tool.js';
+export * from './describe-tool.js';
 export * from './json-schemas.js';
 export type { CitationDraft } from './results/citation.js';
 export type { CompanyDraft } from './results/company.js';

@@ -3,11 +3,11 @@ import { z } from 'zod';
 import type { ToolDefinition } from './define-tool.js';
 
 export function inputJsonSchema(tool: ToolDefinition): JsonSchema {
-  return toPortableSchema(tool.input, 'input');
+  return tool.imported?.inputSchema ?? toPortableSchema(tool.input, 'input');
 }
 
 export function outputJsonSchema(tool: ToolDefinition): JsonSchema {
-  return toPortableSchema(tool.output, 'output');
+  return tool.imported?.outputSchema ?? toPortableSchema(tool.output, 'output');
 }
 
 /** One keyword that a model's API refuses fails the whole request, so those that say nothing are left out. */

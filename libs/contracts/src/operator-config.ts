@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { usdInput } from './money/usd-json.js';
+import { toolSource } from './tools/tool-source.js';
 
 /** Reads text that has this form, and leaves anything else for the schema to take or refuse. */
 function alsoAsText<Schema extends z.ZodType>(
@@ -62,6 +63,10 @@ export const operatorConfig = settings({
   /** By tool: the providers to try first. */
   provider_order: byName(names),
   fees: settings({ credits_percent: percentInput.default(2), byok_percent: percentInput.default(4) }),
+  tool_sources: z.preprocess(
+    (written) => written ?? [],
+    z.array(toolSource, 'must be a list, each entry starting with "- id:"'),
+  ),
   plans: byName(
     settings({
       tools: flag.optional(),

@@ -2,13 +2,13 @@ import { Injectable } from '@nestjs/common';
 import {
   type CallAnswer,
   canonicalToolName,
+  isRecord,
   type Job,
   type Spender,
   ToolboothError,
 } from '@toolbooth/contracts';
 import {
   GENERATION_HEADER,
-  isRecord,
   Jobs,
   JSON_TYPE,
   readCallOptions,

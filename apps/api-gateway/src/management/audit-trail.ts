@@ -6,11 +6,11 @@ import {
   type Caller,
   createOrganization,
   hasCode,
+  isRecord,
   type ManagementOperation,
   recordAudit,
   stringifyWithUsd,
 } from '@toolbooth/contracts';
-import { isRecord } from '@toolbooth/gateway';
 import { LOG, type Logger } from '@toolbooth/service';
 
 const RETRY_PAUSE_MS = 500;

@@ -1,5 +1,5 @@
-import { type ManagementOperation, ToolboothError } from '@toolbooth/contracts';
-import { isRecord, readInput, refuseUnknownFields } from '@toolbooth/gateway';
+import { isRecord, type ManagementOperation, ToolboothError } from '@toolbooth/contracts';
+import { readInput, refuseUnknownFields } from '@toolbooth/gateway';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 

@@ -36,7 +36,9 @@ export class ApiReference implements OnModuleInit {
 
   private async document(): Promise<string> {
     const tools = await this.catalog.all();
-    const document = this.documents.get(tools) ?? JSON.stringify(openApiDocument(tools));
+    // Anyone can read this document, and the operator's own tools are not for anyone.
+    const document =
+      this.documents.get(tools) ?? JSON.stringify(openApiDocument(tools.filter(({ sourceId }) => !sourceId)));
     this.documents.set(tools, document);
     return document;
   }

@@ -88,6 +88,7 @@ const schemas = {
     read_only: z.boolean(),
     providers: ids,
     available_providers: ids.describe('Those that can serve this caller, on credits or an own key.'),
+    cost_per_call: z.record(z.string(), dollars).describe('Each provider’s list price for a usual call.'),
   }),
   RunError: z.object({ success: z.literal(false), error: runError, meta: runMeta }),
   RunMeta: runMeta,

@@ -31,6 +31,9 @@ export const toolFormats = {
     is_job: tool.job !== null,
     read_only: tool.readOnly,
     ...providerLists(tool, isAvailable),
+    cost_per_call: Object.fromEntries(
+      tool.providers.map(({ id, costPerCallNanoUsd }) => [id, costPerCallNanoUsd]),
+    ),
   }),
   openai: ({ name, description, inputSchema }: ToolDescriptor) => ({
     type: 'function',

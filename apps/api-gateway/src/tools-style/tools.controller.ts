@@ -1,6 +1,6 @@
 import { Controller, Get, Post, Req, Res } from '@nestjs/common';
-import { canonicalToolName, stringifyWithUsd } from '@toolbooth/contracts';
-import { Jobs, JSON_TYPE, readInput, readUseCase, ToolCatalog } from '@toolbooth/gateway';
+import { canonicalToolName } from '@toolbooth/contracts';
+import { isFor, Jobs, JSON_TYPE, readInput, readUseCase, ToolCatalog, withMember } from '@toolbooth/gateway';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Authentication } from '../callers/authentication.js';
 import { type CallRequest, RestCalls } from '../calls/rest-calls.js';
@@ -23,12 +23,16 @@ export class ToolsController {
   async list(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
     const caller = await this.authentication.anyone(request);
     const { use_case, format } = readInput(toolsQuery, request.query);
-    const tools = await this.catalog.listFor(caller, readUseCase(use_case));
-    const isAvailable = await this.catalog.availabilityFor(caller);
+    const useCase = readUseCase(use_case);
     const inRunStyle = isRunStyle(request);
     const view = inRunStyle && !format ? toToolSummary : toolFormats[format ?? 'toolbooth'];
-    const data = tools.map((tool) => view(tool, isAvailable));
-    void reply.type(JSON_TYPE).send(inRunStyle ? stringifyWithUsd(discovered(request, data)) : { data });
+    const data = await this.catalog.listJson(caller, [inRunStyle, format, useCase], (tool, isAvailable) =>
+      isFor(useCase, tool) ? view(tool, isAvailable) : undefined,
+    );
+    const body = inRunStyle
+      ? withMember(JSON.stringify(discovered(request, undefined)), 'data', data)
+      : `{"data":${data}}`;
+    void reply.type(JSON_TYPE).send(body);
   }
 
   @Post(':tool')

@@ -1,17 +1,10 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import {
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join, resolve } from 'node:path';
 import { StartupError } from '@toolbooth/service';
+import { writePrivateJson } from '../private-json.js';
 import { acceptsConnections } from '../processes/accepts-connections.js';
 
 export interface Credentials {
@@ -73,11 +66,8 @@ export class DataFolder {
     }
   }
 
-  /** A reader sees the old file or the new one, never a part. */
   write<Name extends keyof Files>(name: Name, content: Files[Name]): void {
-    const draft = `${this.fileOf(name)}.new`;
-    writeFileSync(draft, `${JSON.stringify(content, null, 2)}\n`, { mode: 0o600, flush: true });
-    renameSync(draft, this.fileOf(name));
+    writePrivateJson(this.fileOf(name), content);
   }
 
   /** Makes the folder if need be, and keeps other launchers out of it until disposed. */

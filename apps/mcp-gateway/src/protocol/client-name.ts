@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { CLIENT_INFO_META_KEY, type JSONRPCRequest } from '@modelcontextprotocol/server';
-import type { Spender } from '@toolbooth/contracts';
-import { isRecord, titleOf, toSource } from '@toolbooth/gateway';
+import { isRecord, type Spender } from '@toolbooth/contracts';
+import { titleOf, toSource } from '@toolbooth/gateway';
 
 export const SESSION_HEADER = 'mcp-session-id';
 const SESSION_PREFIX = 'client.';

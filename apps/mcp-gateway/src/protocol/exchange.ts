@@ -4,8 +4,7 @@ import {
   type JSONRPCRequest,
   type MessageClassification,
 } from '@modelcontextprotocol/server';
-import type { Spender } from '@toolbooth/contracts';
-import { isRecord } from '@toolbooth/gateway';
+import { isRecord, type Spender } from '@toolbooth/contracts';
 import type { Scope } from '../tools/scope.js';
 
 export const TASKS_EXTENSION = 'io.modelcontextprotocol/tasks';

@@ -1,4 +1,4 @@
-import { isRecord } from '@toolbooth/gateway';
+import { isRecord } from '@toolbooth/contracts';
 
 export interface RpcError {
   code: number;

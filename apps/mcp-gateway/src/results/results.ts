@@ -19,7 +19,7 @@ export class Results {
   constructor(
     private readonly pages: Pages,
     private readonly jobs: Jobs,
-    @Inject(SETTINGS) settings: McpSettings,
+    @Inject(SETTINGS) private readonly settings: McpSettings,
   ) {
     const prefix = `com.${settings.TOOLBOOTH_PLATFORM_ID}/`;
     this.metaKeys = {
@@ -31,14 +31,21 @@ export class Results {
     };
   }
 
-  async ofCall({ spender }: Exchange, result: ToolResult): Promise<CallToolResult> {
+  async ofCall(
+    { spender }: Exchange,
+    result: ToolResult,
+    givesContentBlocks = false,
+  ): Promise<CallToolResult> {
     const { generationId: id, resultJson, cached, replayed } = result;
     const generation = {
       ...generationOf(id, result),
       cached: cached || undefined,
       replayed: replayed || undefined,
     };
-    return this.about(generation, textResult(await this.pages.first(spender, id, resultJson)));
+    const own = givesContentBlocks
+      ? ownResult(resultJson, this.settings.TOOLBOOTH_MCP_MAX_RESULT_CHARS)
+      : undefined;
+    return this.about(generation, own ?? textResult(await this.pages.first(spender, id, resultJson)));
   }
 
   ofFailure(id: string, failure: Failure): CallToolResult {
@@ -69,6 +76,26 @@ export function textResult(json: string): CallToolResult {
   return {
     content: [{ type: 'text', text: json }],
     structuredContent: JSON.parse(json) as Record<string, unknown>,
+    isError: false,
+  };
+}
+
+/** Another MCP server's result as it gave it, unless its text is too long for a model. Images do not count. */
+function ownResult(json: string, mostChars: number): CallToolResult | undefined {
+  const {
+    content,
+    structured_content: structuredContent,
+    notes = [],
+  } = JSON.parse(json) as {
+    content: CallToolResult['content'];
+    structured_content?: Record<string, unknown>;
+    notes?: string[];
+  };
+  const chars = content.reduce((total, block) => total + (block.type === 'text' ? block.text.length : 0), 0);
+  if (chars > mostChars) return undefined;
+  return {
+    content: [...content, ...notes.map((text) => ({ type: 'text' as const, text }))],
+    structuredContent,
     isError: false,
   };
 }

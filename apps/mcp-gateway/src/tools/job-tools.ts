@@ -1,6 +1,6 @@
 import type { CallToolResult, Tool } from '@modelcontextprotocol/server';
 import { Inject, Injectable } from '@nestjs/common';
-import { type Job, ToolboothError } from '@toolbooth/contracts';
+import { isRecord, type Job, ToolboothError } from '@toolbooth/contracts';
 import { Jobs, toJobBody } from '@toolbooth/gateway';
 import { SETTINGS } from '@toolbooth/service';
 import type { Exchange } from '../protocol/exchange.js';
@@ -48,11 +48,8 @@ export class JobTools {
     return jobToolDefinitions.some((tool) => tool.name === name);
   }
 
-  async call(
-    exchange: Exchange,
-    name: string,
-    written: Record<string, unknown> = {},
-  ): Promise<CallToolResult> {
+  async call(exchange: Exchange, name: string, args: unknown): Promise<CallToolResult> {
+    const written = isRecord(args) ? args : {};
     const { spender, response } = exchange;
     const cursor = textOf(written.cursor ?? written.next_cursor);
     if (name === 'job_status' && cursor) return textResult(await this.pages.read(spender, cursor));

@@ -1,25 +1,33 @@
-import type { JsonSchema } from '@toolbooth/contracts';
+import { isRecord, type JsonSchema } from '@toolbooth/contracts';
 
 const NUMBER = /^[+-]?\d{1,20}(\.\d{1,20})?$/;
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 /** A name without its case and separators, so that `Research Paper` meets `research_paper`. */
 export function bare(name: string): string {
   return name.toLowerCase().replace(/[\s_-]/g, '');
 }
 
+export interface Leniency {
+  /** To a source's tool, an empty text may mean something, such as clearing a field. */
+  keepsBlankText?: boolean;
+}
+
 /** Strict function calling sends null, and models send a blank, for whatever is unset. */
-export function isUnset(value: unknown, schema: JsonSchema | undefined, required: boolean): boolean {
+export function isUnset(
+  value: unknown,
+  schema: JsonSchema | undefined,
+  required: boolean,
+  { keepsBlankText }: Leniency,
+): boolean {
   if (value === undefined) return true;
   if (value === null) return !schema?.type?.includes('null');
+  if (keepsBlankText && schema && soleTypeOf(schema) === 'string' && !schema.enum && !schema.format)
+    return false;
   return !required && typeof value === 'string' && value.trim() === '';
 }
 
 /** Turns a value as an agent wrote it into what its schema asks for. What cannot be turned is left for validation. */
-export function coerce(value: unknown, schema: JsonSchema): unknown {
+export function coerce(value: unknown, schema: JsonSchema, leniency: Leniency): unknown {
   switch (soleTypeOf(schema)) {
     case 'integer':
     case 'number':
@@ -27,9 +35,9 @@ export function coerce(value: unknown, schema: JsonSchema): unknown {
     case 'boolean':
       return toBoolean(value);
     case 'array':
-      return toArray(value, schema.items ?? {});
+      return toArray(value, schema.items ?? {}, leniency);
     case 'object':
-      return toObject(value, schema);
+      return toObject(value, schema, leniency);
     case 'string':
       return toText(value, schema.enum);
     default:
@@ -67,9 +75,9 @@ function toText(value: unknown, choices: unknown[] | undefined): unknown {
   return choices.find((choice) => typeof choice === 'string' && bare(choice) === written) ?? text;
 }
 
-function toArray(value: unknown, items: JsonSchema): unknown {
+function toArray(value: unknown, items: JsonSchema, leniency: Leniency): unknown {
   const parsed = fromJsonText(value);
-  if (Array.isArray(parsed)) return parsed.map((item) => coerce(item, items));
+  if (Array.isArray(parsed)) return parsed.map((item) => coerce(item, items, leniency));
   if (typeof parsed !== 'string') return value;
   // Commas part a list of domains, paths or numbers. In any other text they may belong to the text.
   const pieces = parsed
@@ -77,17 +85,19 @@ function toArray(value: unknown, items: JsonSchema): unknown {
     .map((piece) => piece.trim())
     .filter(Boolean);
   const list = pieces.every((piece) => /^[\w*.:/-]+$/.test(piece)) ? pieces : [parsed];
-  return list.map((item) => coerce(item, items));
+  return list.map((item) => coerce(item, items, leniency));
 }
 
-function toObject(value: unknown, { properties, required = [] }: JsonSchema): unknown {
+function toObject(value: unknown, { properties, required = [] }: JsonSchema, leniency: Leniency): unknown {
   const parsed = fromJsonText(value);
-  if (!isObject(parsed) || !properties) return parsed;
+  if (!isRecord(parsed) || !properties) return parsed;
   return Object.fromEntries(
     Object.entries(parsed).flatMap(([name, member]) => {
       const schema = Object.hasOwn(properties, name) ? properties[name] : undefined;
       if (!schema) return [[name, member]];
-      return isUnset(member, schema, required.includes(name)) ? [] : [[name, coerce(member, schema)]];
+      return isUnset(member, schema, required.includes(name), leniency)
+        ? []
+        : [[name, coerce(member, schema, leniency)]];
     }),
   );
 }

@@ -1,7 +1,7 @@
-import { type JsonSchema, ToolboothError } from '@toolbooth/contracts';
+import { isRecord, type JsonSchema, ToolboothError } from '@toolbooth/contracts';
 import { distance } from 'fastest-levenshtein';
 import type { z } from 'zod';
-import { bare, coerce, fromJsonText, isObject, isUnset } from './coerce.js';
+import { bare, coerce, fromJsonText, isUnset, type Leniency } from './coerce.js';
 
 const MAX_ARGUMENTS = 200;
 const LONGEST_NAME_SHOWN = 64;
@@ -13,9 +13,14 @@ export interface ReadArguments {
 }
 
 /** Reads arguments as agents really send them, guided by the published schema, and then validates them. */
-export function readArguments(written: unknown, published: JsonSchema, validator: z.ZodType): ReadArguments {
+export function readArguments(
+  written: unknown,
+  published: JsonSchema,
+  validator: z.ZodType,
+  leniency: Leniency = {},
+): ReadArguments {
   const given = fromJsonText(written ?? {});
-  if (!isObject(given)) throw invalid([], 'must be an object, such as {"query": "tide tables"}');
+  if (!isRecord(given)) throw invalid([], 'must be an object, such as {"query": "tide tables"}');
   const names = Object.keys(given);
   if (names.length > MAX_ARGUMENTS) throw invalid([], `may hold at most ${MAX_ARGUMENTS} names`);
 
@@ -24,8 +29,8 @@ export function readArguments(written: unknown, published: JsonSchema, validator
   const dropped: string[] = [];
   for (const name of names) {
     const schema = Object.hasOwn(properties, name) ? properties[name] : undefined;
-    if (isUnset(given[name], schema, required.includes(name))) continue;
-    if (schema) cleaned[name] = coerce(given[name], schema);
+    if (isUnset(given[name], schema, required.includes(name), leniency)) continue;
+    if (schema) cleaned[name] = coerce(given[name], schema, leniency);
     else if (additionalProperties && name !== '__proto__') cleaned[name] = given[name];
     else dropped.push(refuseIfMisspelt(name, Object.keys(properties)));
   }

@@ -41,7 +41,7 @@ export class Calls {
         await this.store.put(replays, generationId, obtained.resultJson);
     } catch (error) {
       await this.generations.release(generation, toFailure(error), call.deadline + SETTLEMENT_GRACE_MS);
-      throw error;
+      throw withToolsOwnWords(error, generation);
     }
     if (obtained.outcome === 'repeat') return this.replay(obtained);
 
@@ -112,6 +112,13 @@ export class Calls {
       .put(cache, cacheId, { resultJson, provider, servedBy, storedAt: Date.now() })
       .catch(() => undefined);
   }
+}
+
+function withToolsOwnWords(error: unknown, { trail }: Generation): unknown {
+  const said = trail.troubles.at(-1)?.said;
+  return said && error instanceof ToolboothError
+    ? new ToolboothError(error.code, `${error.message} It said: ${said}`)
+    : error;
 }
 
 export function stillRunning(): ToolboothError {

@@ -33,7 +33,7 @@ export class RouteWalker {
   ) {}
 
   async walk(generation: Generation, routes: Route[], deadline: number): Promise<Answered | EarlierCall> {
-    const { generationId, args } = generation.order;
+    const { generationId, args, spender } = generation.order;
     while (Date.now() < deadline) {
       const move = await generation.advance(routes, deadline + SETTLEMENT_GRACE_MS);
       if (move.kind === 'repeat') return move.earlier;
@@ -47,6 +47,7 @@ export class RouteWalker {
         capNanoUsd,
         generationId,
         deadline: time.deadline,
+        tenant: spender.projectId,
         note: (text: string) => void notes.push(text),
       };
       this.health.began(route, startedAt);

@@ -136,6 +136,7 @@ export class Generation {
       kind,
       message,
       retryAfterMs: details.retryAfterMs,
+      said: details.said,
     });
 
     const lowered = trail.loweredCapNanoUsd;

@@ -1,7 +1,13 @@
 import { hash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
-import { type Failure, mayCall, type ToolCall, toolNotAllowed } from '@toolbooth/contracts';
+import {
+  canonicalToolName,
+  type Failure,
+  mayCall,
+  type ToolCall,
+  toolNotAllowed,
+} from '@toolbooth/contracts';
 import { SETTINGS } from '@toolbooth/service';
 import stableStringify from 'safe-stable-stringify';
 import { readArguments } from '../arguments/read-arguments.js';
@@ -42,9 +48,11 @@ export class Generations {
   open(call: ToolCall): Generation {
     const { generationId, spender, source, idempotencyKey: key, provider: preferences = {} } = call;
     const { definition, descriptor } = this.registry.find(call.tool);
-    const tool = definition.name;
+    const tool = canonicalToolName(definition.name);
     if (!mayCall(spender, tool)) throw toolNotAllowed(tool);
-    const { args, notes } = readArguments(call.arguments, descriptor.inputSchema, definition.input);
+    const { args, notes } = readArguments(call.arguments, descriptor.inputSchema, definition.input, {
+      keepsBlankText: definition.imported !== undefined,
+    });
     const idempotency =
       key === undefined
         ? undefined

@@ -15,6 +15,7 @@ export interface Trouble {
   kind: FailureKind;
   message: string;
   retryAfterMs?: number;
+  said?: string;
 }
 
 /** How far a call has come along its routes. It is plain data, so that a job can carry it between steps. */

@@ -40,6 +40,7 @@ export function planCheck({ provider, prices }: Supplier): PlannedCheck | undefi
   const isJob = ({ adapter }: PlannedCheck): number => Number(adapter.kind === 'job');
   return provider.adapters
     .filter(({ tool }) => !tool.mayChangeThings)
+    .filter(({ tool }) => !tool.imported?.inputSchema.required?.length)
     .map((adapter) => ({ adapter, args: adapter.tool.input.parse(adapter.example ?? adapter.tool.example) }))
     .filter(({ adapter, args }) => adapter.supports?.(args) !== false)
     .map(({ adapter, args }) => ({ adapter, args, priceNanoUsd: adapter.quote(args, prices).priceNanoUsd }))

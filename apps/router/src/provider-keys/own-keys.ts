@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Bus, ChangeFeed, FollowedCache, unavailable } from '@toolbooth/bus';
-import { type Changes, defineEvent } from '@toolbooth/contracts';
+import { type Changes, defineEvent, EVERY_TOPIC } from '@toolbooth/contracts';
 import { ChangeLog, Database } from '@toolbooth/database';
 import { Sealer } from '@toolbooth/service';
 import type { Prisma as PrismaTypes, ProviderKey } from '../generated/client.js';
@@ -69,6 +69,11 @@ export class OwnKeys {
     });
     await this.feed.beat();
     return result;
+  }
+
+  /** So that a later source with the same id is not sent them. */
+  async deleteAllFor(provider: string): Promise<void> {
+    await this.change(EVERY_TOPIC, ({ providerKey }) => providerKey.deleteMany({ where: { provider } }));
   }
 
   onModuleDestroy(): void {

@@ -20,6 +20,7 @@ import { Prisma } from '../prisma.js';
 import { checkProvider } from '../provider-checks/check-provider.js';
 import { type Supplier, takesOwnKey } from '../registry/offer.js';
 import { ToolRegistry } from '../registry/tool-registry.js';
+import { openRecord, sealSettings } from '../sources/source-record.js';
 import { ownerOf, OwnKeys } from './own-keys.js';
 
 const MAX_KEYS_PER_ORGANIZATION = 100;
@@ -104,14 +105,24 @@ export class ProviderKeysController {
 
   @Handles(resealProviderKeys)
   async reseal(): Promise<OutputOf<typeof resealProviderKeys>> {
-    const { providerKey } = this.prisma;
+    const { providerKey, toolSource } = this.prisma;
     const rows = await providerKey.findMany();
     const stale = rows.filter(({ sealedKey }) => !sealedKey.startsWith(this.sealer.currentPrefix));
     for (const row of stale) {
       const sealedKey = this.sealer.seal(this.ownKeys.open(row).key, ownerOf(row));
       await providerKey.updateMany({ where: { id: row.id }, data: { sealedKey } });
     }
-    return { resealed: stale.length };
+    const sources = await toolSource.findMany({
+      where: { NOT: { sealedSettings: { startsWith: this.sealer.currentPrefix } } },
+    });
+    for (const row of sources) {
+      const sealedSettings = sealSettings(this.sealer, openRecord(this.sealer, row).input);
+      await toolSource.updateMany({
+        where: { id: row.id, sealedSettings: row.sealedSettings },
+        data: { sealedSettings },
+      });
+    }
+    return { resealed: stale.length + sources.length };
   }
 
   private async find({ organization_id: organizationId, provider_key_id: id }: OneKey): Promise<ProviderKey> {

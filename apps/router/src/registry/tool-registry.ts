@@ -1,13 +1,8 @@
 import { createHash } from 'node:crypto';
 import { Inject, Injectable } from '@nestjs/common';
-import { builtInTools, inputJsonSchema, outputJsonSchema, type ToolDefinition } from '@toolbooth/catalog';
-import {
-  canonicalToolName,
-  stringifyWithUsd,
-  type ToolCatalog,
-  type ToolDescriptor,
-  toolNotFound,
-} from '@toolbooth/contracts';
+import { encode } from '@toolbooth/bus';
+import { builtInTools, describeTool, type ToolDefinition } from '@toolbooth/catalog';
+import { canonicalToolName, type ToolCatalog, type ToolDescriptor, toolNotFound } from '@toolbooth/contracts';
 import { SETTINGS } from '@toolbooth/service';
 import type { RouterSettings } from '../settings.js';
 import { capOf, offersOf } from './built-in-offers.js';
@@ -24,27 +19,39 @@ export interface RegisteredTool {
 /** Every tool that can be called, and who serves it. */
 @Injectable()
 export class ToolRegistry {
-  readonly suppliers: Supplier[];
-  private readonly tools = new Map<string, RegisteredTool>();
-  private readonly catalog: Required<ToolCatalog>;
+  suppliers: Supplier[] = [];
+  private readonly builtIn: { suppliers: Supplier[]; tools: RegisteredTool[] };
+  private tools = new Map<string, RegisteredTool>();
+  private catalog: Required<ToolCatalog> = { version: '', tools: [] };
 
   constructor(@Inject(SETTINGS) settings: RouterSettings) {
     const config = settings.TOOLBOOTH_CONFIG;
-    this.suppliers = builtInSuppliers(settings);
-    for (const tool of builtInTools) {
-      const offers = offersOf(tool, this.suppliers, config);
-      const definition = { ...tool, cap: capOf(tool, config) };
-      this.tools.set(tool.name, { definition, descriptor: describe(definition, offers), offers });
-    }
-    const tools = [...this.tools.values()].map(({ descriptor }) => descriptor);
-    this.catalog = {
-      version: createHash('sha256').update(stringifyWithUsd(tools)).digest('base64url'),
-      tools,
-    };
+    const suppliers = builtInSuppliers(settings);
+    const tools = builtInTools.map((tool) =>
+      register({ ...tool, cap: capOf(tool, config) }, offersOf(tool, suppliers, config)),
+    );
+    this.builtIn = { suppliers, tools };
+    this.setSources([]);
+  }
+
+  get builtInNames(): string[] {
+    return this.builtIn.tools.map(({ definition }) => definition.name);
+  }
+
+  /** Replaces the operator's own tools. Each has its source as its one provider. */
+  setSources(sources: Supplier[]): void {
+    const imported = sources.flatMap((source) =>
+      source.provider.adapters.map((adapter) => register(adapter.tool, [{ ...source, adapter }])),
+    );
+    const all = [...this.builtIn.tools, ...imported];
+    const tools = all.map(({ descriptor }) => descriptor);
+    this.suppliers = [...this.builtIn.suppliers, ...sources];
+    this.tools = new Map(all.map((tool) => [canonicalToolName(tool.definition.name), tool]));
+    this.catalog = { version: createHash('sha256').update(encode(tools)).digest('base64url'), tools };
   }
 
   find(name: string): RegisteredTool {
-    const tool = this.tools.get(name) ?? this.tools.get(canonicalToolName(name));
+    const tool = this.tools.get(canonicalToolName(name));
     if (!tool) throw toolNotFound();
     return tool;
   }
@@ -54,25 +61,14 @@ export class ToolRegistry {
   }
 }
 
-function describe(tool: ToolDefinition, offers: Offer[]): ToolDescriptor {
-  const example = tool.input.parse(tool.example);
-  return {
-    name: tool.name,
-    title: tool.title,
-    description: tool.description,
-    inputSchema: inputJsonSchema(tool),
-    outputSchema: outputJsonSchema(tool),
-    example: tool.example,
-    useCases: tool.useCases,
-    tags: tool.tags,
-    readOnly: !tool.mayChangeThings,
-    job: tool.job ? { estimatedSeconds: tool.job.estimatedSeconds } : null,
-    providers: offers.map((offer) => ({
-      id: offer.provider.id,
-      description: offer.provider.description,
-      features: offer.adapter.features ?? [],
-      costPerCallNanoUsd: offer.adapter.quote(example, offer.prices).priceNanoUsd,
-      onCredits: servesOnCredits(offer),
-    })),
-  };
+function register(definition: ToolDefinition, offers: Offer[]): RegisteredTool {
+  const example = definition.imported ? {} : definition.input.parse(definition.example);
+  const providers = offers.map((offer) => ({
+    id: offer.provider.id,
+    description: offer.provider.description,
+    features: offer.adapter.features ?? [],
+    costPerCallNanoUsd: offer.adapter.quote(example, offer.prices).priceNanoUsd,
+    onCredits: servesOnCredits(offer),
+  }));
+  return { definition, descriptor: describeTool(definition, providers), offers };
 }

@@ -5,7 +5,7 @@ import type { Route } from './route.js';
 
 export type AttemptTerms = Pick<
   AttemptContext,
-  'capNanoUsd' | 'generationId' | 'deadline' | 'signal' | 'note'
+  'capNanoUsd' | 'generationId' | 'deadline' | 'signal' | 'note' | 'tenant'
 >;
 
 /** All that an adapter is given for one attempt on a route. */
@@ -15,9 +15,9 @@ export function attemptContext(
   terms: AttemptTerms,
 ): AttemptContext {
   const { provider: wire, baseUrlOverride, prices, settings } = offer;
-  const { capNanoUsd, generationId, deadline, signal, note } = terms;
+  const { capNanoUsd, generationId, deadline, signal, note, tenant } = terms;
   const http = new ProviderHttp({ dispatcher: egress.trusted, wire, key, baseUrlOverride, deadline, signal });
-  return { http, egress, prices, settings, capNanoUsd, generationId, deadline, signal, note };
+  return { http, key, tenant, egress, prices, settings, capNanoUsd, generationId, deadline, signal, note };
 }
 
 /** An answer that trips up an adapter is a failed attempt like any other. */

@@ -27,7 +27,8 @@ export const resolveCaller = defineOperation<Credential, ResolvedCaller>('auth.c
 export const callerChanges = defineEvent<Changes>('auth.callers.changes');
 
 export interface AuditEntry {
-  actor: Caller;
+  /** A tool source is the actor when its own list changes. */
+  actor: Caller | { kind: 'source'; id: string; label: string };
   /** The name of the management operation. */
   action: string;
   organizationId: string | null;

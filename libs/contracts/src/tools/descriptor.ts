@@ -28,7 +28,7 @@ export interface ToolProvider {
 
 /** All that a gateway knows of a tool. */
 export interface ToolDescriptor {
-  /** In snake case, as in `web_search`. */
+  /** As in `web_search`. A source's tool may have hyphens too. */
   name: string;
   title: string;
   description: string;
@@ -39,6 +39,10 @@ export interface ToolDescriptor {
   useCases: UseCase[];
   tags: string[];
   readOnly: boolean;
+  /** Set for a tool of one of the operator's sources. */
+  sourceId?: string;
+  /** Whether its result is `{content, structured_content}`, as an MCP server gave them. */
+  givesContentBlocks?: boolean;
   /** Set for a tool that runs as a job. */
   job: { estimatedSeconds: number } | null;
   /** In default order. */
@@ -49,6 +53,9 @@ export interface ToolDescriptor {
 export function canonicalToolName(written: string): string {
   return written.replaceAll('-', '_');
 }
+
+/** The MCP gateway answers these itself, so no tool may take their names. */
+export const gatewayToolNames = ['job_status', 'job_cancel', 'search_tools', 'call_tool'];
 
 export function mayCall({ tools }: Pick<Spender, 'tools'>, tool: string): boolean {
   return tools?.some((allowed) => canonicalToolName(allowed) === canonicalToolName(tool)) ?? true;

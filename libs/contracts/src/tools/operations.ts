@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { defineOperation } from '../bus/operation.js';
+import { defineEvent, defineOperation } from '../bus/operation.js';
 import type { Spender } from '../callers/caller.js';
 import type { StartedJob } from '../jobs/operations.js';
 import type { Usage } from '../ledger/operations.js';
@@ -69,6 +69,9 @@ export interface ToolCatalog {
 }
 
 export const describeTools = defineOperation<{ knownVersion?: string }, ToolCatalog>('router.tools.describe');
+
+/** Tells gateways not to wait out their cached descriptors. */
+export const catalogChanged = defineEvent<null>('router.tools.changed');
 
 /** The ids of the providers for which an organization has stored a key of its own. */
 export const listOwnProviders = defineOperation<{ organizationId: string }, string[]>(

@@ -3,27 +3,32 @@ import { Bus } from '@toolbooth/bus';
 import {
   type Caller,
   canonicalToolName,
+  catalogChanged,
   describeTools,
   isSpender,
   isUseCase,
   listOwnProviders,
   mayCall,
-  type ToolDescriptor,
+  stringifyWithUsd,
   ToolboothError,
+  type ToolDescriptor,
   toolNotAllowed,
   toolNotFound,
   type ToolProvider,
   type UseCase,
   useCases,
 } from '@toolbooth/contracts';
+import { LRUCache } from 'lru-cache';
 
 const FRESH_FOR_MS = 1000;
 const ASK_TIMEOUT_MS = 3000;
+const LIST_CHARS_KEPT = 32_000_000;
 
 interface Snapshot {
   version: string;
   tools: ToolDescriptor[];
   byName: Map<string, ToolDescriptor>;
+  lists: LRUCache<string, string>;
 }
 
 /** Whether a provider can serve a caller, on credits or on a key of its organization's own. */
@@ -35,7 +40,9 @@ export class ToolCatalog {
   private known: Snapshot | undefined;
   private latest: { askedAt: number; snapshot: Promise<Snapshot> } | undefined;
 
-  constructor(private readonly bus: Bus) {}
+  constructor(private readonly bus: Bus) {
+    bus.listen(catalogChanged, () => (this.latest = undefined));
+  }
 
   /** The same array for as long as no tool changes. */
   async all(): Promise<ToolDescriptor[]> {
@@ -43,10 +50,7 @@ export class ToolCatalog {
   }
 
   async listFor(caller: Caller, useCase?: UseCase): Promise<ToolDescriptor[]> {
-    return (await this.all()).filter(
-      (tool) =>
-        (!useCase || tool.useCases.includes(useCase)) && (!isSpender(caller) || mayCall(caller, tool.name)),
-    );
+    return allowedTo(caller, await this.all()).filter((tool) => isFor(useCase, tool));
   }
 
   /** With a caller, a tool outside its allow-list is refused. */
@@ -58,10 +62,33 @@ export class ToolCatalog {
   }
 
   async availabilityFor(caller: Caller): Promise<IsAvailable> {
-    const own = isSpender(caller)
-      ? await this.bus.request(listOwnProviders, { organizationId: caller.organizationId })
+    return availabilityWith(await this.ownProvidersOf(caller));
+  }
+
+  /**
+   * A caller's tools as a JSON array. It is written once for all who see the same: `variant` must tell apart
+   * everything that `view` depends on. A tool that `view` gives nothing for is left out.
+   */
+  async listJson(
+    caller: Caller,
+    variant: unknown,
+    view: (tool: ToolDescriptor, isAvailable: IsAvailable) => object | undefined,
+  ): Promise<string> {
+    const [{ tools, lists }, own] = await Promise.all([this.current(), this.ownProvidersOf(caller)]);
+    const key = JSON.stringify([variant, own, isSpender(caller) && caller.tools]);
+    const known = lists.get(key);
+    if (known !== undefined) return known;
+    const json = stringifyWithUsd(
+      allowedTo(caller, tools).flatMap((tool) => view(tool, availabilityWith(own)) ?? []),
+    );
+    lists.set(key, json);
+    return json;
+  }
+
+  private async ownProvidersOf(caller: Caller): Promise<string[]> {
+    return isSpender(caller)
+      ? this.bus.request(listOwnProviders, { organizationId: caller.organizationId })
       : [];
-    return ({ id, onCredits }) => onCredits || own.includes(id);
   }
 
   private current(): Promise<Snapshot> {
@@ -81,12 +108,28 @@ export class ToolCatalog {
       );
       if (version === known?.version) return known;
       const byName = new Map(tools.map((tool) => [canonicalToolName(tool.name), tool]));
-      return (this.known = { version, tools, byName });
+      const lists = new LRUCache<string, string>({
+        maxSize: LIST_CHARS_KEPT,
+        sizeCalculation: (json, key) => json.length + key.length,
+      });
+      return (this.known = { version, tools, byName, lists });
     } catch (error) {
       if (known) return known;
       throw error;
     }
   }
+}
+
+function allowedTo(caller: Caller, tools: ToolDescriptor[]): ToolDescriptor[] {
+  return tools.filter(({ name }) => !isSpender(caller) || mayCall(caller, name));
+}
+
+function availabilityWith(ownProviders: string[]): IsAvailable {
+  return ({ id, onCredits }) => onCredits || ownProviders.includes(id);
+}
+
+export function isFor(useCase: UseCase | undefined, tool: ToolDescriptor): boolean {
+  return !useCase || tool.useCases.includes(useCase);
 }
 
 export function providerLists(

@@ -3,10 +3,6 @@ import type { z } from 'zod';
 
 const LONGEST_NAME_SHOWN = 60;
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 /** Parses part of a request, or refuses it with a 400 that names the field. */
 export function readInput<Output>(schema: z.ZodType<Output>, written: unknown, ...within: string[]): Output {
   const parsed = schema.safeParse(written, {

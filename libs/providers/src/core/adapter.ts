@@ -17,6 +17,10 @@ export interface Quote {
 
 export interface AttemptContext<Prices extends PriceList = PriceList> {
   http: ProviderHttp;
+  /** The route's credential, for an adapter that does not speak through `http`. */
+  key?: string;
+  /** Tells projects apart, for an adapter that keeps connections with state. */
+  tenant?: string;
   /** For URLs that users give. */
   egress: Egress;
   prices: Prices;

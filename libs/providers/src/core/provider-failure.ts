@@ -23,6 +23,8 @@ export interface FailureDetails {
   costNanoUsd?: NanoUsd;
   /** With `over_cap`: the least that the provider says the call needs. */
   neededNanoUsd?: NanoUsd;
+  /** A source tool's own words for the caller. They may quote an argument, so they are never stored. */
+  said?: string;
 }
 
 /** Its message may reach the caller, so it is in our own words: never a credential or the provider's body. */

@@ -132,7 +132,7 @@ export function bearer(key: string): { headers: Record<string, string> } {
   return { headers: { authorization: `Bearer ${key}` } };
 }
 
-function classifyStatus(status: number): FailureKind | undefined {
+export function classifyStatus(status: number): FailureKind | undefined {
   if (status >= 200 && status < 300) return undefined;
   if (status === 401) return 'key_rejected';
   if (status === 402) return 'quota_spent';

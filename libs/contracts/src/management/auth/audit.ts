@@ -7,7 +7,7 @@ const auditRecord = z.object({
   created_at: timestamp,
   action: z.string().describe('Such as `auth.keys.create`.'),
   organization_id: z.string().nullable(),
-  actor_kind: z.string().describe('`person`, or `operator` for the admin token.'),
+  actor_kind: z.string().describe('`person`, `operator` for the admin token, or `source` for a tool source.'),
   actor_id: z.string().nullable(),
   actor_label: z.string(),
   target_id: z.string().nullable(),

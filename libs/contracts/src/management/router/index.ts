@@ -1,2 +1,3 @@
 export * from './provider-keys.js';
 export * from './providers.js';
+export * from './tool-sources.js';

@@ -1,0 +1,43 @@
+import { fileURLToPath } from 'node:url';
+import fastifyStatic from '@fastify/static';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
+import type { FastifyInstance } from 'fastify';
+
+const folder = fileURLToPath(new URL('../../../console/dist/', import.meta.url));
+
+const pageHeaders = {
+  'content-security-policy':
+    "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self'; connect-src 'self'; " +
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+  'referrer-policy': 'same-origin',
+  'x-content-type-options': 'nosniff',
+  'cache-control': 'no-cache',
+};
+
+/** Serves the console: its one page at any address that a browser asks for, and its files under `/assets`. */
+@Injectable()
+export class ConsoleFiles implements OnModuleInit {
+  constructor(private readonly host: HttpAdapterHost) {}
+
+  onModuleInit(): void {
+    void this.host.httpAdapter.getInstance<FastifyInstance>().register(async (http) => {
+      await http.register(fastifyStatic, {
+        root: `${folder}assets`,
+        prefix: '/assets/',
+        preCompressed: true,
+        immutable: true,
+        maxAge: '1y',
+      });
+      http.get('/*', (request, reply) => {
+        const wantsPage =
+          /^\/(\?|$)/.test(request.url) ||
+          (request.headers.accept?.includes('text/html') && !request.url.startsWith('/v1'));
+        if (!wantsPage) return reply.callNotFound();
+        return reply
+          .headers(pageHeaders)
+          .sendFile('index.html', folder, { cacheControl: false, etag: false, lastModified: false });
+      });
+    });
+  }
+}

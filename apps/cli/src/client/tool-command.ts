@@ -1,0 +1,86 @@
+import type { JsonSchema } from '@toolbooth/contracts';
+import type { Tool, Toolbooth } from '@toolbooth/sdk';
+import { Command, Option } from 'commander';
+import { followJob, printAnswer, printJson } from './output.js';
+
+/** A tool as a subcommand. Values go out as they were typed, since the server reads them by the same schema. */
+export function toolCommand(toolbooth: Toolbooth, tool: Tool): Command {
+  const { properties = {}, required = [] } = tool.input_schema as JsonSchema;
+  const command = new Command(tool.name).description(tool.description);
+  const positional = required.length > 0 ? required : Object.keys(properties).slice(0, 1);
+  for (const name of positional) command.argument(`[${name}]`, properties[name]?.description);
+
+  const args: Record<string, unknown> = {};
+  const flags = new Set(['help']);
+  for (const [name, schema] of Object.entries(properties)) {
+    const flag = name
+      .replace(/([a-z])([A-Z])/g, '$1-$2')
+      .replace(/[\W_]+/g, '-')
+      .replace(/^-|-$/g, '')
+      .toLowerCase();
+    if (!flag || flags.has(flag)) continue;
+    flags.add(flag);
+    addFlag(
+      command,
+      flag,
+      schema,
+      (value) => (args[name] = schema.type === 'array' && name in args ? [args[name], value].flat() : value),
+    );
+  }
+
+  const own: { json?: object; provider?: string; idempotencyKey?: string; maxAge?: number; detach?: true } =
+    {};
+  const addOwn = (usage: string, description: string, take: (value: string) => void): void => {
+    const option = new Option(usage, description).helpGroup('Options of every tool:');
+    if (!flags.has(option.name())) command.addOption(option).on(`option:${option.name()}`, take);
+  };
+  addOwn(
+    '--json <arguments>',
+    'the arguments as one JSON object',
+    (json) => (own.json = parseJson(command, json)),
+  );
+  addOwn('--provider <id>', 'use this provider alone', (id) => (own.provider = id));
+  addOwn(
+    '--idempotency-key <key>',
+    'a repeat with this key is not run or charged again',
+    (key) => (own.idempotencyKey = key),
+  );
+  if (tool.is_job) addOwn('--detach', 'print the job, and do not wait for it', () => (own.detach = true));
+  else
+    addOwn(
+      '--max-age <seconds>',
+      'accept a cached result of this age',
+      (seconds) => (own.maxAge = Number(seconds)),
+    );
+
+  return command.action(async () => {
+    const byPosition = Object.fromEntries(
+      command.args.map((value, index) => [positional[index] ?? '', value]),
+    );
+    const all = { ...own.json, ...byPosition, ...args };
+    const cache = own.maxAge === undefined ? undefined : { max_age: own.maxAge };
+    const options = { provider: own.provider, idempotencyKey: own.idempotencyKey, cache, title: 'CLI' };
+    if (!tool.is_job) return printAnswer(await toolbooth.call(tool.name, all, options));
+    const starting = toolbooth.start(tool.name, all, options);
+    return own.detach ? printJson(await starting) : followJob(toolbooth, starting);
+  });
+}
+
+function addFlag(command: Command, flag: string, schema: JsonSchema, take: (value: unknown) => void): void {
+  const choices = schema.enum ? ` One of: ${schema.enum.join(', ')}.` : '';
+  const description = (schema.description ?? '') + choices;
+  if (schema.type !== 'boolean') {
+    command.option(`--${flag} <${String(schema.type ?? 'value')}>`, description).on(`option:${flag}`, take);
+    return;
+  }
+  command.option(`--${flag}`, description).on(`option:${flag}`, () => take(true));
+  command.option(`--no-${flag}`).on(`option:no-${flag}`, () => take(false));
+}
+
+function parseJson(command: Command, text: string): object {
+  try {
+    return JSON.parse(text) as object;
+  } catch (error) {
+    return command.error(`--json is not valid JSON: ${(error as Error).message}`);
+  }
+}

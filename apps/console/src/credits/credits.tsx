@@ -1,0 +1,155 @@
+import type { ReactNode } from 'react';
+import { useSearchParams } from 'react-router';
+import { api, bodyOf, hooks, usePages } from '../api/client';
+import { useOrganization } from '../shell/workspace';
+import { Action } from '../ui/dialogs';
+import { type Filled, Input } from '../ui/fields';
+import { Page, Section, Stats } from '../ui/page';
+import { Empty } from '../ui/states';
+import { Table } from '../ui/table';
+import { dollars, inWords, Money, Nothing, Status, When } from '../ui/values';
+
+const AWAIT_PAYMENT_MS = 3000;
+
+/** Back from paying, the page watches for Stripe's word. */
+function useRefetchInterval(): number | undefined {
+  return useSearchParams()[0].has('purchase') ? AWAIT_PAYMENT_MS : undefined;
+}
+
+export function Credits(): ReactNode {
+  const { path, isAdmin } = useOrganization();
+  const params = { path };
+  const account = hooks.useSuspenseQuery(
+    'get',
+    '/v1/organizations/{organization_id}/account',
+    { params },
+    { refetchInterval: useRefetchInterval() },
+  ).data.data;
+  const buy = async (filled: Filled): Promise<void> => {
+    const { data } = await bodyOf(
+      api.POST('/v1/organizations/{organization_id}/purchases', {
+        params,
+        body: { amount: filled.text('amount') },
+      }),
+    );
+    if (data.checkout_url) location.assign(data.checkout_url);
+  };
+  const setAlert = (filled: Filled): Promise<unknown> =>
+    api.PATCH('/v1/organizations/{organization_id}/account', {
+      params,
+      body: { low_balance_threshold: filled.text('amount') },
+    });
+  return (
+    <Page
+      title="Credits"
+      lead={
+        account.purchases_enabled
+          ? 'Prepaid, and shared by all projects.'
+          : 'Prepaid, and shared by all projects. The operator of this Toolbooth grants them.'
+      }
+      actions={
+        isAdmin && (
+          <>
+            <Action label="Low balance alert" confirm="Save" run={setAlert}>
+              <Input
+                label="Threshold (USD)"
+                name="amount"
+                required
+                inputMode="decimal"
+                defaultValue={account.low_balance_threshold}
+                hint="Webhooks are told when the balance falls below this. 0 turns it off."
+              />
+            </Action>
+            {account.purchases_enabled && (
+              <Action label="Buy credits" confirm="Continue to payment" kind="primary" run={buy}>
+                <Input
+                  label="Amount (USD)"
+                  name="amount"
+                  required
+                  inputMode="decimal"
+                  defaultValue={25}
+                  hint="From $5 to $25,000, paid through Stripe."
+                />
+              </Action>
+            )}
+          </>
+        )
+      }
+    >
+      <Stats
+        stats={[
+          [
+            'Balance',
+            <Money amount={account.balance} />,
+            `${dollars(account.held)} held by calls in progress`,
+          ],
+          [
+            'This month',
+            <Money amount={account.monthly_usage} />,
+            account.monthly_budget === null ? 'no budget' : `of a ${dollars(account.monthly_budget)} budget`,
+          ],
+          ['Spent in all', <Money amount={account.total_usage} />, `of ${dollars(account.total_credits)}`],
+          ['Plan', inWords(account.plan)],
+        ]}
+      />
+      {account.purchases_enabled && (
+        <Section title="Purchases">
+          <Purchases />
+        </Section>
+      )}
+      <Section title="History">
+        <History />
+      </Section>
+    </Page>
+  );
+}
+
+function Purchases(): ReactNode {
+  const { path } = useOrganization();
+  const purchases = usePages(
+    ['purchases', path],
+    (cursor) =>
+      api.GET('/v1/organizations/{organization_id}/purchases', {
+        params: { path, query: { cursor, limit: 10 } },
+      }),
+    useRefetchInterval(),
+  );
+  return (
+    <Table
+      label="Purchase list"
+      rows={purchases}
+      empty={<Empty title="No purchases yet" />}
+      columns={[
+        ['Time', (purchase) => <When at={purchase.created_at} />],
+        ['Status', (purchase) => <Status of={purchase.status} />],
+        ['Amount>', (purchase) => <Money amount={purchase.amount} />],
+        ['Taken back>', ({ refunded, disputed }) => <Money amount={refunded + disputed} />],
+        ['', ({ checkout_url }) => checkout_url && <a href={checkout_url}>Pay</a>],
+      ]}
+    />
+  );
+}
+
+function History(): ReactNode {
+  const { path } = useOrganization();
+  const entries = usePages(
+    ['credits', path],
+    (cursor) =>
+      api.GET('/v1/organizations/{organization_id}/credits', { params: { path, query: { cursor } } }),
+    useRefetchInterval(),
+  );
+  return (
+    <Table
+      label="Credit history"
+      rows={entries}
+      empty={<Empty title="No credits yet" />}
+      columns={[
+        ['Time', (entry) => <When at={entry.created_at} />],
+        ['Kind', (entry) => inWords(entry.kind)],
+        ['Reason', (entry) => entry.reason ?? <Nothing />],
+        ['Amount>', (entry) => <Money amount={entry.amount} />],
+        ['Balance after>', (entry) => <Money amount={entry.balance} />],
+      ]}
+    />
+  );
+}

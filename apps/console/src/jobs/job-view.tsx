@@ -1,0 +1,63 @@
+import type { Job } from '@toolbooth/sdk';
+import type { ReactNode } from 'react';
+import { api, hooks } from '../api/client';
+import { useProjects } from '../shell/workspace';
+import { ResultView } from '../tools/result-view';
+import { Action } from '../ui/dialogs';
+import { Problem } from '../ui/states';
+import { count, Money, Status } from '../ui/values';
+
+export const LIVE_MS = 1000;
+
+export function JobView({ id }: { id: string }): ReactNode {
+  const { headers } = useProjects();
+  const job = hooks.useSuspenseQuery(
+    'get',
+    '/v1/tools/jobs/{id}',
+    { params: { path: { id } }, headers },
+    { refetchInterval: ({ state }) => state.data?.status === 'running' && LIVE_MS },
+  ).data;
+  if (job.status === 'completed') return <ResultView answer={job} />;
+  return (
+    <>
+      <div className="card row">
+        <Status of={job.status} />
+        <Progress job={job} />
+        {job.usage && (
+          <span>
+            Charged <Money amount={job.usage.charged} />
+          </span>
+        )}
+        <CancelJob job={job} />
+      </div>
+      <Problem error={job.error} />
+    </>
+  );
+}
+
+type Standing = Pick<Job, 'id' | 'status' | 'progress'>;
+
+export function Progress({ job: { status, progress } }: { job: Standing }): ReactNode {
+  if (status !== 'running') return null;
+  const { done, total } = progress ?? {};
+  return (
+    <span className="progress">
+      <progress aria-label="Progress" max={total} value={total ? done : undefined} />
+      {done !== undefined && `${count(done)}${total ? ` of ${count(total)}` : ' done'}`}
+    </span>
+  );
+}
+
+export function CancelJob({ job: { id, status } }: { job: Standing }): ReactNode {
+  const { headers } = useProjects();
+  if (status !== 'running') return null;
+  return (
+    <Action
+      label="Cancel job"
+      kind="danger"
+      run={() => api.DELETE('/v1/tools/jobs/{id}', { params: { path: { id } }, headers })}
+    >
+      <p>Work that the provider has done, or cannot stop, is still charged.</p>
+    </Action>
+  );
+}

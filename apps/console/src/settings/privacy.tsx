@@ -1,0 +1,55 @@
+import type { ReactNode } from 'react';
+import { api, hooks } from '../api/client';
+import { useOrganization } from '../shell/workspace';
+import { Action } from '../ui/dialogs';
+import { Checkbox, type Filled, Input } from '../ui/fields';
+import { Facts, Section } from '../ui/page';
+
+export function Privacy(): ReactNode {
+  const { path, isOwner } = useOrganization();
+  const route = '/v1/organizations/{organization_id}';
+  const { id, name, store_arguments } = hooks.useSuspenseQuery('get', route, { params: { path } }).data.data;
+  const save = (filled: Filled): Promise<unknown> =>
+    api.PATCH(route, {
+      params: { path },
+      body: { name: filled.text('name'), store_arguments: filled.isChecked('store') },
+    });
+  const action = isOwner && (
+    <Action label="Edit" title="Edit the organization" confirm="Save" run={save}>
+      <Input label="Name" name="name" required defaultValue={name} />
+      <Checkbox
+        label="Keep arguments with activity"
+        name="store"
+        hint="Every member can then read them."
+        defaultChecked={store_arguments}
+      />
+    </Action>
+  );
+  return (
+    <Section title="Privacy" lead="What is kept of this organization’s calls." actions={action}>
+      <div className="card">
+        <Facts
+          facts={[
+            [
+              'Organization',
+              <>
+                {name} <code>{id}</code>
+              </>,
+            ],
+            [
+              'Arguments',
+              store_arguments
+                ? 'Kept with activity, except for people and company lookups.'
+                : 'Not kept. Activity holds only what was called, when, and its cost.',
+            ],
+            ['Job results', 'Kept for 7 days. A job’s arguments are erased when it ends.'],
+            [
+              'Other results',
+              'Kept for 24 hours if the call had an idempotency key or asked for the cache, and for an hour if it came in pages.',
+            ],
+          ]}
+        />
+      </div>
+    </Section>
+  );
+}

@@ -1,0 +1,73 @@
+import type { Tool } from '@toolbooth/sdk';
+import { type ReactNode, useState } from 'react';
+import { Link } from 'react-router';
+import { Input } from '../ui/fields';
+import { Page } from '../ui/page';
+import { Empty } from '../ui/states';
+import { count, Money } from '../ui/values';
+import { useTools } from './use-tools';
+
+const MOST_SHOWN = 90;
+
+export function Catalog(): ReactNode {
+  const [search, setSearch] = useState('');
+  const finder = (
+    <Input
+      label="Find a tool"
+      type="search"
+      value={search}
+      onChange={({ target }) => setSearch(target.value)}
+    />
+  );
+  return (
+    <Page title="Tools" lead="List prices for a usual call. Open a tool to try it." actions={finder}>
+      <Cards search={search} />
+    </Page>
+  );
+}
+
+function Cards({ search }: { search: string }): ReactNode {
+  const words = search.toLowerCase().split(/\s+/);
+  const tools = useTools().filter(({ name, title, description, providers }) => {
+    const text = [name, title, description, ...providers].join(' ').toLowerCase();
+    return words.every((word) => text.includes(word));
+  });
+  if (tools.length === 0) return <Empty title="No tool matches" />;
+  return (
+    <>
+      <ul className="cards">
+        {tools.slice(0, MOST_SHOWN).map((tool) => (
+          <Card key={tool.name} tool={tool} />
+        ))}
+      </ul>
+      {tools.length > MOST_SHOWN && (
+        <p className="quiet">And {count(tools.length - MOST_SHOWN)} more. Search to narrow the list.</p>
+      )}
+    </>
+  );
+}
+
+function Card({ tool }: { tool: Tool }): ReactNode {
+  const prices = tool.available_providers.map((id) => tool.cost_per_call[id] ?? 0);
+  return (
+    <li className="card">
+      <h2>
+        <Link to={`/tools/${tool.name}`}>{tool.title}</Link>
+        {tool.is_job && <span className="tag">Job</span>}
+      </h2>
+      <p className="summary">{tool.description}</p>
+      <div className="foot">
+        <span className="quiet" title={tool.providers.join(', ')}>
+          {tool.providers.join(', ')}
+        </span>
+        {prices.length > 0 ? (
+          <span>
+            from <Money amount={Math.min(...prices)} />
+          </span>
+        ) : (
+          <span className="tag">No provider key</span>
+        )}
+      </div>
+    </li>
+  );
+}

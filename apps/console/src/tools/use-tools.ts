@@ -1,0 +1,7 @@
+import type { Tool } from '@toolbooth/sdk';
+import { hooks } from '../api/client';
+import { useProjects } from '../shell/workspace';
+
+export function useTools(): Tool[] {
+  return hooks.useSuspenseQuery('get', '/v1/tools', { headers: useProjects().headers }).data.data;
+}

@@ -1,0 +1,97 @@
+import { type ComponentProps, type ReactNode, useId } from 'react';
+
+interface Labelled {
+  label: string;
+  hint?: ReactNode;
+}
+
+function Field({
+  label,
+  hint,
+  children,
+}: Labelled & { children: (ids: { id: string; 'aria-describedby'?: string }) => ReactNode }): ReactNode {
+  const id = useId();
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      {children({ id, 'aria-describedby': hint ? `${id}-hint` : undefined })}
+      {hint && <small id={`${id}-hint`}>{hint}</small>}
+    </div>
+  );
+}
+
+export function Input({ label, hint, ...props }: Labelled & ComponentProps<'input'>): ReactNode {
+  return (
+    <Field label={label} hint={hint}>
+      {(ids) => <input autoComplete="off" {...ids} {...props} />}
+    </Field>
+  );
+}
+
+export function TextArea({ label, hint, ...props }: Labelled & ComponentProps<'textarea'>): ReactNode {
+  return (
+    <Field label={label} hint={hint}>
+      {(ids) => <textarea rows={4} spellCheck={false} {...ids} {...props} />}
+    </Field>
+  );
+}
+
+export type Options = readonly (readonly [value: string, label: string])[];
+
+export function Select({
+  label,
+  hint,
+  options,
+  ...props
+}: Labelled & ComponentProps<'select'> & { options: Options }): ReactNode {
+  return (
+    <Field label={label} hint={hint}>
+      {(ids) => (
+        <select {...ids} {...props}>
+          {options.map(([value, text]) => (
+            <option key={value} value={value}>
+              {text}
+            </option>
+          ))}
+        </select>
+      )}
+    </Field>
+  );
+}
+
+export function Checkbox({ label, hint, ...props }: Labelled & ComponentProps<'input'>): ReactNode {
+  return (
+    <label className="check">
+      <input type="checkbox" {...props} />
+      <span>
+        {label}
+        {hint && <small>{hint}</small>}
+      </span>
+    </label>
+  );
+}
+
+/** What a person filled in. A blank is null, which the API reads as "none". */
+export class Filled {
+  constructor(private readonly form: FormData) {}
+
+  text(name: string): string {
+    return this.all(name)[0]?.trim() ?? '';
+  }
+
+  optional(name: string): string | null {
+    return this.text(name) || null;
+  }
+
+  number(name: string): number | null {
+    return this.text(name) ? Number(this.text(name)) : null;
+  }
+
+  isChecked(name: string): boolean {
+    return this.form.has(name);
+  }
+
+  all(name: string): string[] {
+    return this.form.getAll(name).filter((value) => typeof value === 'string');
+  }
+}

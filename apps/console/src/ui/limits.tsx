@@ -1,0 +1,73 @@
+import type { ReactNode } from 'react';
+import { api, useAll } from '../api/client';
+import { useOrganization } from '../shell/workspace';
+import { Checkbox, type Filled, Input, Select } from './fields';
+import { dollars, Money, Named } from './values';
+
+export interface Limited {
+  limit: number | null;
+  limit_reset: 'daily' | 'weekly' | 'monthly' | null;
+  include_byok: boolean;
+}
+
+const resets = [
+  ['', 'Never'],
+  ['daily', 'Every day'],
+  ['weekly', 'Every week'],
+  ['monthly', 'Every month'],
+] as const;
+const periods = { daily: 'today', weekly: 'this week', monthly: 'this month', total: 'in all' };
+
+export function LimitFields({ of }: { of?: Limited }): ReactNode {
+  return (
+    <>
+      <div className="pair">
+        <Input
+          label="Spending limit (USD)"
+          name="limit"
+          inputMode="decimal"
+          placeholder="None"
+          defaultValue={of?.limit ?? ''}
+        />
+        <Select
+          label="Limit resets"
+          name="limit_reset"
+          options={resets}
+          defaultValue={of?.limit_reset ?? ''}
+        />
+      </div>
+      <Checkbox
+        label="Count calls on own provider keys too"
+        name="include_byok"
+        defaultChecked={of?.include_byok}
+      />
+    </>
+  );
+}
+
+export function limitIn(filled: Filled): Omit<Limited, 'limit'> & { limit: string | null } {
+  return {
+    limit: filled.optional('limit'),
+    limit_reset: filled.optional('limit_reset') as Limited['limit_reset'],
+    include_byok: filled.isChecked('include_byok'),
+  };
+}
+
+/** What a key, app or project has spent in its limit's period. */
+export function Spent({ by }: { by: Limited & { id: string } }): ReactNode {
+  const { path } = useOrganization();
+  const spending = useAll(['spending', path], (cursor) =>
+    api.GET('/v1/organizations/{organization_id}/spending', {
+      params: { path, query: { cursor, limit: 1000 } },
+    }),
+  );
+  const own = spending.find(({ id }) => id === by.id);
+  const period = by.limit_reset ?? 'total';
+  const amount = own ? own.charged[period] + (by.include_byok ? own.byok_cost[period] : 0) : 0;
+  return (
+    <Named
+      name={<Money amount={amount} />}
+      note={by.limit === null ? 'no limit' : `of ${dollars(by.limit)} ${periods[period]}`}
+    />
+  );
+}

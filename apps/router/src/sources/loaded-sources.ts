@@ -1,0 +1,76 @@
+import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { Bus } from '@toolbooth/bus';
+import { catalogChanged, defineEvent, gatewayToolNames } from '@toolbooth/contracts';
+import { McpSessions, toProvider } from '@toolbooth/providers';
+import { Chores, Sealer } from '@toolbooth/service';
+import { Prisma } from '../prisma.js';
+import type { Supplier } from '../registry/offer.js';
+import { ToolRegistry } from '../registry/tool-registry.js';
+import { type Placement, placeTools } from './place-tools.js';
+import { addressOf, openRecord, type SourceRecord } from './source-record.js';
+
+/** The event below can be lost. */
+const CHECK_EVERY_MS = 1000;
+
+const sourcesChanged = defineEvent<null>('router.tool-sources.changed');
+
+/** Keeps this replica's registry in step with the stored sources. It never contacts a source. */
+@Injectable()
+export class LoadedSources implements OnModuleInit {
+  private readonly sessions = new McpSessions();
+  private loading: Promise<void> = Promise.resolve();
+  private revisions = '[]';
+
+  constructor(
+    private readonly prisma: Prisma,
+    private readonly sealer: Sealer,
+    private readonly registry: ToolRegistry,
+    private readonly bus: Bus,
+    private readonly chores: Chores,
+  ) {}
+
+  async onModuleInit(): Promise<void> {
+    await this.load();
+    this.bus.listen(sourcesChanged, () => void this.load().catch(() => undefined));
+    this.chores.repeat('load the tool sources', CHECK_EVERY_MS, () => this.load());
+  }
+
+  /** Await this after a write, and this replica serves the change before the caller hears of it. */
+  async announce(): Promise<void> {
+    this.bus.publish(sourcesChanged, null);
+    await this.load();
+  }
+
+  /** Oldest first, which is who keeps a name that two would have. */
+  async read(): Promise<(SourceRecord & Placement)[]> {
+    const rows = await this.prisma.toolSource.findMany({ orderBy: [{ createdAt: 'asc' }, { id: 'asc' }] });
+    const taken = new Set([...this.registry.builtInNames, ...gatewayToolNames]);
+    return rows
+      .map((row) => openRecord(this.sealer, row))
+      .map((record) => ({ ...record, ...placeTools(record, taken) }));
+  }
+
+  private load(): Promise<void> {
+    return (this.loading = this.loading.catch(() => undefined).then(() => this.loadIfChanged()));
+  }
+
+  private async loadIfChanged(): Promise<void> {
+    const revisions = JSON.stringify(
+      await this.prisma.toolSource.findMany({ select: { revision: true }, orderBy: { id: 'asc' } }),
+    );
+    if (revisions === this.revisions) return;
+    this.registry.setSources((await this.read()).map((source) => this.toSupplier(source)));
+    this.revisions = revisions;
+    this.bus.publish(catalogChanged, null);
+  }
+
+  private toSupplier({ input, tools }: SourceRecord & Placement): Supplier {
+    const source = {
+      id: input.id,
+      ...addressOf(input),
+      keyHeader: input.key_header ?? null,
+      tools: tools.filter(({ exposed }) => exposed),
+    };
+    return { ...toProvider(source, this.sessions), prices: {}, baseUrlOverride: undefined, settings: {} };
+  }
+}

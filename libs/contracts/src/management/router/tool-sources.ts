@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import { usdOutput } from '../../money/usd-json.js';
+import { toolSource, toolSourceFields, toolSourceId, toolSourceType } from '../../tools/tool-source.js';
+import { defineManagement, defineManagementList } from '../declaration.js';
+import { timestamp } from '../fields.js';
+
+const source = z.object({
+  id: z.string(),
+  type: toolSourceType,
+  url: z.string(),
+  base_url: z.string().nullable(),
+  header_names: z.array(z.string()),
+  key_header: z.string().nullable().describe('Null if the source takes no own key.'),
+  price: usdOutput,
+  prices: z.record(z.string(), usdOutput),
+  tools: z.array(z.string()).nullable(),
+  from_config: z.boolean().describe('Whether it comes from the YAML file, and can be changed only there.'),
+  refreshed_at: timestamp.nullable().describe('When its list was last read.'),
+  error: z.string().nullable().describe('Why the latest refresh failed. Its earlier tools stay listed.'),
+  found: z.array(
+    z.object({
+      name: z.string().describe('At the source.'),
+      tool: z.string().describe('In the catalog.'),
+      title: z.string(),
+      exposed: z.boolean(),
+      read_only: z.boolean(),
+      price: usdOutput,
+    }),
+  ),
+  skipped: z.array(z.object({ name: z.string(), cause: z.string() })),
+});
+
+const oneSource = z.object({ source_id: toolSourceId });
+
+export const createToolSource = defineManagement({
+  name: 'router.tool-sources.create',
+  summary: 'Import the tools of an MCP server or an OpenAPI service',
+  method: 'POST',
+  path: '/v1/admin/tool-sources',
+  permission: 'operator',
+  input: toolSource,
+  output: source,
+  creates: true,
+  secrets: ['headers', 'url'],
+});
+
+export const listToolSources = defineManagementList({
+  name: 'router.tool-sources.list',
+  summary: 'List the tool sources, with what was found and skipped',
+  path: '/v1/admin/tool-sources',
+  permission: 'operator',
+  input: z.object({}),
+  output: source,
+});
+
+export const updateToolSource = defineManagement({
+  name: 'router.tool-sources.update',
+  summary: 'Change a tool source’s address, credential, prices or exposed tools',
+  method: 'PATCH',
+  path: '/v1/admin/tool-sources/:source_id',
+  permission: 'operator',
+  input: oneSource.extend(z.object(toolSourceFields).partial().shape),
+  output: source,
+  secrets: ['headers', 'url'],
+});
+
+export const refreshToolSource = defineManagement({
+  name: 'router.tool-sources.refresh',
+  summary: 'Read a tool source’s list again now',
+  method: 'POST',
+  path: '/v1/admin/tool-sources/:source_id/refresh',
+  permission: 'operator',
+  input: oneSource,
+  output: source,
+});
+
+export const deleteToolSource = defineManagement({
+  name: 'router.tool-sources.delete',
+  summary: 'Remove a tool source, its tools and the own keys stored for it',
+  method: 'DELETE',
+  path: '/v1/admin/tool-sources/:source_id',
+  permission: 'operator',
+  input: oneSource,
+  output: source,
+});

@@ -1,0 +1,64 @@
+import { z } from 'zod';
+import { plainText } from '../management/fields.js';
+import { usdInput } from '../money/usd-json.js';
+
+const address = plainText(2000).refine((text) => {
+  const url = URL.parse(text);
+  return url !== null && /^https?:$/.test(url.protocol) && url.username === '' && url.password === '';
+}, 'must be an http or https address, with any credential in `headers`');
+
+const headerName = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^[\w-]{1,100}$/, 'is not the name of a header');
+
+export const toolSourceId = z
+  .string()
+  .regex(
+    /^[a-z][a-z0-9_-]{0,31}$/,
+    'must be up to 32 lower-case letters, digits, _ and -, and start with a letter',
+  )
+  .describe('Starts the name of each of its tools, and is their provider.');
+
+export const toolSourceType = z.enum(['mcp', 'openapi']);
+
+/** What an operator says of a source, by management call or in the YAML file. */
+export const toolSourceFields = {
+  url: address.describe('The MCP endpoint, or the OpenAPI document.'),
+  base_url: address
+    .nullish()
+    .describe('Where an OpenAPI service is called. Default: the document’s first server.'),
+  headers: z
+    .record(
+      headerName,
+      z
+        .string()
+        .trim()
+        .max(8192)
+        .regex(/^[\x20-\x7e]+$/, 'must be plain ASCII on one line'),
+    )
+    .nullish()
+    .describe(
+      'Sent with every request, such as a credential. They are stored encrypted and never shown again.',
+    ),
+  key_header: headerName
+    .nullish()
+    .describe(
+      'The header that an organization’s own key replaces. Default: the one in `headers` that holds a credential.',
+    ),
+  price: usdInput.describe('The price of a call in USD, before fees.'),
+  prices: z
+    .record(plainText(200), usdInput)
+    .nullish()
+    .describe('Other prices, by the tool’s name at the source.'),
+  tools: z
+    .array(plainText(200))
+    .max(5000)
+    .nullish()
+    .describe('The tools to expose, by their names at the source. Null exposes all.'),
+};
+
+export const toolSource = z.strictObject({ id: toolSourceId, type: toolSourceType, ...toolSourceFields });
+
+export type ToolSourceInput = z.output<typeof toolSource>;

@@ -1,0 +1,4 @@
+export * from './error.js';
+export type { operations, paths } from './generated/api.js';
+export * from './toolbooth.js';
+export type * from './types.js';

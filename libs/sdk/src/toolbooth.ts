@@ -1,0 +1,174 @@
+import { randomUUID } from 'node:crypto';
+import { ToolboothError } from './error.js';
+import { type ApiRequest, type Connection, send } from './transport.js';
+import type {
+  Answer,
+  ArgumentsOf,
+  Credits,
+  FunctionDefinitions,
+  Job,
+  KeyInfo,
+  Routing,
+  Tool,
+  ToolName,
+} from './types.js';
+
+export const DEFAULT_URL = 'http://127.0.0.1:8080';
+const LONGEST_WAIT_SECONDS = 50;
+
+export interface ToolboothOptions {
+  /** Default: `TOOLBOOTH_API_URL`, else a local `toolbooth up`. */
+  url?: string;
+  /** Default: `TOOLBOOTH_API_KEY`. A function is asked before each request. */
+  apiKey?: Connection['apiKey'];
+  /** How often a request is repeated after a lost connection or a passing refusal. Default: 4. */
+  retries?: number;
+  fetch?: typeof fetch;
+}
+
+export interface WaitOptions {
+  /** Stops the waiting. A job goes on until it is cancelled. */
+  signal?: AbortSignal;
+  onProgress?: (job: Job) => void;
+}
+
+export interface CallOptions extends WaitOptions {
+  provider?: Routing;
+  cache?: { max_age: number };
+  /** Default: a new one for each call, which is what makes its retries safe. */
+  idempotencyKey?: string;
+  /** The call's source in Activity. */
+  title?: string;
+}
+
+export class Toolbooth {
+  private readonly connection: Connection;
+
+  constructor({
+    url = process.env.TOOLBOOTH_API_URL,
+    apiKey = process.env.TOOLBOOTH_API_KEY?.trim(),
+    retries = 4,
+    fetch = globalThis.fetch,
+  }: ToolboothOptions = {}) {
+    if (!apiKey)
+      throw new ToolboothError({
+        code: 'missing_api_key',
+        message: 'Give apiKey, or set TOOLBOOTH_API_KEY.',
+      });
+    this.connection = { url: toOrigin(url || DEFAULT_URL), apiKey, retries, fetch };
+  }
+
+  /** A tool's result. For a job, it waits for the end. */
+  async call<Name extends ToolName>(
+    tool: Name,
+    args: ArgumentsOf<Name>,
+    options: CallOptions = {},
+  ): Promise<Answer<Name>> {
+    const answer = await this.start(tool, args, options);
+    return 'status' in answer ? this.wait<Name>(answer.id, options) : answer;
+  }
+
+  /** Like `call`, but a job is answered as soon as it has begun. */
+  start<Name extends ToolName>(
+    tool: Name,
+    args: ArgumentsOf<Name>,
+    options: CallOptions = {},
+  ): Promise<Answer<Name> | Job<Name>> {
+    const { provider, cache, title, signal } = options;
+    const idempotencyKey = options.idempotencyKey ?? (this.connection.retries > 0 ? randomUUID() : undefined);
+    return this.send({
+      method: 'POST',
+      path: `/v1/tools/${encodeURIComponent(tool)}`,
+      headers: {
+        ...(idempotencyKey && { 'idempotency-key': idempotencyKey }),
+        ...(title && { 'x-title': Buffer.from(title).toString('latin1') }),
+      },
+      body: { arguments: args, provider, cache },
+      signal,
+    });
+  }
+
+  /** A job's result. It rejects if the job fails or is cancelled. */
+  async wait<Name extends ToolName = ToolName>(
+    id: string,
+    { signal, onProgress }: WaitOptions = {},
+  ): Promise<Answer<Name>> {
+    const headers = { prefer: `wait=${onProgress ? 1 : LONGEST_WAIT_SECONDS}` };
+    for (;;) {
+      const job = await this.send<Job<Name>>({ path: jobPath(id), headers, signal });
+      if (job.status === 'completed') return job as Answer<Name>;
+      if (job.status !== 'running')
+        throw new ToolboothError(job.error ?? { code: 'job_cancelled', message: 'The job was cancelled.' }, {
+          generationId: id,
+        });
+      onProgress?.(job);
+    }
+  }
+
+  job(id: string): Promise<Job> {
+    return this.send({ path: jobPath(id) });
+  }
+
+  cancel(id: string): Promise<Job> {
+    return this.send({ method: 'DELETE', path: jobPath(id) });
+  }
+
+  /** One page of the project's jobs, newest first. */
+  jobs({
+    status = '',
+    limit = '',
+    cursor = '',
+  }: { status?: Job['status'] | ''; limit?: number | string; cursor?: string } = {}): Promise<{
+    data: Job[];
+    next_cursor: string | null;
+  }> {
+    const filters = Object.entries({ status, limit: String(limit), cursor }).filter(
+      ([, value]) => value !== '',
+    );
+    return this.send({ path: `/v1/tools/jobs?${new URLSearchParams(filters).toString()}` });
+  }
+
+  tools(): Promise<Tool[]> {
+    return this.data('/v1/tools');
+  }
+
+  /** The tools as a model's API takes them. Pass the name and arguments that it chooses to `call`. */
+  functions<Format extends keyof FunctionDefinitions>(
+    format: Format,
+  ): Promise<FunctionDefinitions[Format][]> {
+    return this.data(`/v1/tools?format=${format}`);
+  }
+
+  credits(): Promise<Credits> {
+    return this.data('/v1/credits');
+  }
+
+  key(): Promise<KeyInfo> {
+    return this.data('/v1/key');
+  }
+
+  private async data<Data>(path: string): Promise<Data> {
+    return (await this.send<{ data: Data }>({ path })).data;
+  }
+
+  private send<Body>(request: ApiRequest): Promise<Body> {
+    return send(this.connection, request);
+  }
+}
+
+/** An address as people paste it: with no scheme, or with the path of the API or the MCP server. */
+export function toOrigin(written: string): string {
+  const address = written.trim();
+  const scheme = /^(localhost|127\.|\[::1\])/.test(address) ? 'http' : 'https';
+  const url = URL.parse(address.includes('://') ? address : `${scheme}://${address}`);
+  if (!url || !/^https?:$/.test(url.protocol))
+    throw new ToolboothError({
+      code: 'invalid_request',
+      message: `"${written}" is not an http or https address.`,
+    });
+  return url.origin;
+}
+
+function jobPath(id: string): string {
+  return `/v1/tools/jobs/${encodeURIComponent(id)}`;
+}
