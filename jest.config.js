@@ -1,7 +1,7 @@
 export default {
   roots: ['apps', 'libs', 'tools'],
   testMatch: ['**/src/**/*.spec.ts'],
-  testPathIgnorePatterns: ['/node_modules/', '\\.shared\\.spec\\.ts$'],
+  testPathIgnorePatterns: ['/node_modules/', '\\.(shared|deploy)\\.spec\\.ts$'],
   globalSetup: '<rootDir>/tools/e2e/dist/test-servers/setup.js',
   globalTeardown: '<rootDir>/tools/e2e/dist/test-servers/teardown.js',
   modulePathIgnorePatterns: ['<rootDir>/.nx/'],

@@ -5,5 +5,4 @@ export default {
   ...config,
   testMatch: ['**/src/**/*.shared.spec.ts'],
   testPathIgnorePatterns: ['/node_modules/'],
-  passWithNoTests: true,
 };

@@ -21,7 +21,7 @@ function installedNode() {
   }
 }
 
-const main = ['../apps/cli/dist/main.js', '../dist/main.js']
+const main = ['../apps/cli/dist/main.js', '../dist/apps/cli/dist/main.js']
   .map((path) => new URL(path, import.meta.url))
   .find((url) => existsSync(url));
 if (!main) fail('Toolbooth is not built yet. Run: npm run build');

@@ -2,3 +2,4 @@ export * from './client.js';
 export * from './command.js';
 export * from './eventually.js';
 export * from './toolbooth.js';
+export * from './loopback.js';

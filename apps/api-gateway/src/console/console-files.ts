@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import fastifyStatic from '@fastify/static';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
+import { SESSION_COOKIE } from '@toolbooth/contracts';
 import type { FastifyInstance } from 'fastify';
 
 const folder = fileURLToPath(new URL('../../../console/dist/', import.meta.url));
@@ -29,11 +30,11 @@ export class ConsoleFiles implements OnModuleInit {
         immutable: true,
         maxAge: '1y',
       });
-      http.get('/*', (request, reply) => {
-        const wantsPage =
-          /^\/(\?|$)/.test(request.url) ||
-          (request.headers.accept?.includes('text/html') && !request.url.startsWith('/v1'));
-        if (!wantsPage) return reply.callNotFound();
+      http.get('/*', ({ url, headers }, reply) => {
+        const isBrowsing = headers.accept?.includes('text/html') && !url.startsWith('/v1');
+        if (!isBrowsing && url !== '/') return reply.callNotFound();
+        if (isBrowsing && !headers.cookie?.includes(`${SESSION_COOKIE}=`))
+          return reply.redirect(`/auth/sign-in?return_to=${encodeURIComponent(url)}`);
         return reply
           .headers(pageHeaders)
           .sendFile('index.html', folder, { cacheControl: false, etag: false, lastModified: false });

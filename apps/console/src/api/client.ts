@@ -5,7 +5,7 @@ import createHooks from 'openapi-react-query';
 
 export type ItemOf<Name extends keyof operations> = DataOf<Name> extends (infer Item)[] ? Item : never;
 
-export const api = createClient<paths>();
+export const api = createClient<paths, 'application/json'>();
 export const hooks = createHooks(api);
 export const queries = new QueryClient({ defaultOptions: { queries: { retry: false, staleTime: 1000 } } });
 

@@ -50,6 +50,7 @@ export class Sandbox {
   private readonly tunings = new Map<string, Tuning>();
   private received: ReceivedRequest[] = [];
   private origin = '';
+  private paused: PromiseWithResolvers<undefined> | undefined;
 
   constructor(private readonly records: boolean) {}
 
@@ -94,9 +95,16 @@ export class Sandbox {
     }
   }
 
+  /** Holds every answer back until the function that this gives is called. */
+  pause(): () => void {
+    this.paused ??= Promise.withResolvers();
+    return () => this.resume();
+  }
+
   /** Clears requests, faults and tuning. Jobs carry on. */
   reset(): void {
     this.received = [];
+    this.resume();
     this.faults.clear();
     this.tunings.clear();
   }
@@ -111,6 +119,11 @@ export class Sandbox {
     const closed = new Promise((resolve) => this.server.close(resolve));
     this.server.closeAllConnections();
     await closed;
+  }
+
+  private resume(): void {
+    this.paused?.resolve(undefined);
+    this.paused = undefined;
   }
 
   private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -145,6 +158,7 @@ export class Sandbox {
   private async respond(simulator: Simulator, call: Call, response: ServerResponse): Promise<void> {
     const planned = this.faults.get(simulator.id);
     const fault = planned && planned.remaining-- > 0 ? planned.fault : undefined;
+    await this.paused?.promise;
     if (call.tuning.latencyMs) await sleep(call.tuning.latencyMs, undefined, { ref: false });
     if (fault === undefined) send(response, await answer(simulator, call));
     else if (!isWireFault(fault)) send(response, failureOf(simulator, fault, call));

@@ -1,0 +1,8 @@
+- { prefix: /mcp, service: mcp-gateway }
+- { prefix: /v1/mcp, service: mcp-gateway }
+- { prefix: /api/v1/mcp, service: mcp-gateway }
+- { prefix: /.well-known/oauth-protected-resource, service: mcp-gateway }
+- { prefix: /.well-known, service: auth }
+- { prefix: /oauth, service: auth }
+- { prefix: /auth, service: auth }
+- { prefix: /, service: api-gateway }

@@ -1,0 +1,18 @@
+{{- $this := dict "root" . "service" "migrate" "needs" (dict "secrets" (list "databaseUrl")) "settings" dict }}
+apiVersion: batch/v1
+kind: Job
+metadata: {{- include "toolbooth.metadata" $this | nindent 2 }}
+  annotations:
+    helm.sh/hook: pre-install,pre-upgrade
+    helm.sh/hook-delete-policy: before-hook-creation,hook-succeeded
+spec:
+  backoffLimit: 3
+  template:
+    metadata:
+      labels: {{- include "toolbooth.selector" $this | nindent 8 }}
+    spec:
+      {{- include "toolbooth.pod" $this | nindent 6 }}
+      restartPolicy: Never
+      containers:
+        - {{- include "toolbooth.container" $this | nindent 10 }}
+          args: [migrate]

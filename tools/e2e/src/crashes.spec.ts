@@ -1,0 +1,126 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describe, expect, it } from '@jest/globals';
+import { eventually } from '@toolbooth/e2e';
+import { nano, times, useToolbooth } from './test-support/use-toolbooth.js';
+
+const toolbooth = useToolbooth({
+  split: true,
+  ownServers: true,
+  environment: { TOOLBOOTH_CALL_TIMEOUT_SECONDS: '6' },
+});
+
+async function untilReplaced(name, pid) {
+  await eventually(() => expect(toolbooth.processes[name]).not.toBe(pid), 60_000);
+  await toolbooth.untilReady();
+  await eventually(async () => expect((await toolbooth.agent.get('/v1/tools/jobs')).status).toBe(200));
+  await eventually(async () =>
+    expect((await toolbooth.agent.post('/mcp', { jsonrpc: '2.0', id: 1, method: 'ping' })).status).toBe(200),
+  );
+}
+
+/** What a careful client does: it repeats under one key until it has an answer. */
+function insist(client, tool, args, key, provider) {
+  return eventually(async () => {
+    const { status, body } = await client.call(tool, args, { provider }, { 'idempotency-key': key });
+    expect(status).toBeLessThan(300);
+    return body;
+  }, 60_000);
+}
+
+describe.each(['jobs', 'router', 'billing', 'nats'])('when %s is killed', (name) => {
+  it('each job, whichever step it was at, ends once, and each call is charged once', async () => {
+    const { client } = await toolbooth.newOrganization();
+    toolbooth.sandbox.tune({ jobMs: 600, latencyMs: 150 });
+    // Staggered over a whole life, so that the kill finds some holding, starting, polling and settling.
+    const staggered = (start) => times(24, (index) => sleep(index * 90).then(() => start(index)));
+    const jobs = staggered((index) =>
+      insist(
+        client,
+        'web_crawl',
+        { url: `https://example.com/${index}/`, max_pages: 2 },
+        `job-${index}`,
+        'firecrawl',
+      ),
+    );
+    const calls = staggered((index) =>
+      insist(client, 'web_search', { query: `q${index}` }, `call-${index}`, 'tavily'),
+    );
+    await sleep(2000);
+    const answeredBefore = toolbooth.sandbox
+      .requests('firecrawl')
+      .filter(({ method }) => method === 'GET').length;
+    await untilReplaced(name, toolbooth.kill(name));
+
+    const ended = await Promise.all(
+      (await jobs).map(({ id }) =>
+        eventually(async () => {
+          const { body } = await client.get(`/v1/tools/jobs/${id}`, { prefer: 'wait=20' });
+          expect(['completed', 'failed']).toContain(body.status);
+          return body;
+        }, 120_000),
+      ),
+    );
+    const starts = toolbooth.sandbox
+      .requests('firecrawl')
+      .filter(({ method }) => method === 'POST')
+      .map(({ body }) => body.url);
+    expect(new Set(starts).size).toBe(starts.length);
+    const completed = ended.filter(({ status }) => status === 'completed');
+    const polledJobs = new Set(
+      toolbooth.sandbox
+        .requests('firecrawl')
+        .filter(({ method }) => method === 'GET')
+        .map(({ path }) => path),
+    );
+    expect(completed.length).toBeGreaterThanOrEqual(Math.max(polledJobs.size, Math.min(answeredBefore, 1)));
+    expect(completed.filter(({ result }) => result.pages.length !== 2)).toEqual([]);
+    // Only a router that dies with a start under way loses track of a job.
+    if (name !== 'router') expect(completed).toHaveLength(24);
+
+    const charged = [...ended, ...(await calls)].reduce((sum, { usage }) => sum + nano(usage.charged), 0);
+    expect(charged).toBe(completed.length * nano(0.007752) + 24 * nano(0.00816));
+    await eventually(async () => {
+      const { total_usage, held } = await client.data('/v1/credits');
+      expect([nano(total_usage), held]).toEqual([charged, 0]);
+    });
+  }, 240_000);
+});
+
+it.each(['api-gateway', 'router', 'billing', 'auth'])(
+  'finishes the calls in hand when %s is asked to stop',
+  async (name) => {
+    const { client } = await toolbooth.newOrganization();
+    toolbooth.sandbox.tune({ latencyMs: 2000 });
+    const calls = times(20, () => client.call('web_search', { query: 'q' }, { provider: 'tavily' }));
+    await eventually(() => expect(toolbooth.sandbox.requests()).toHaveLength(20));
+    const pid = toolbooth.kill(name, 'SIGTERM');
+    expect((await calls).map(({ status }) => status)).toEqual(Array(20).fill(200));
+    await untilReplaced(name, pid);
+    expect(await client.data('/v1/credits')).toMatchObject({ total_usage: 0.1632, held: 0 });
+    expect(await client.data('/v1/activity')).toHaveLength(20);
+  },
+);
+
+it.each(['router', 'billing', 'nats', 'postgres'])(
+  'refuses for free with a 503 while %s is down, and serves again by itself',
+  async (name) => {
+    const { client } = await toolbooth.newOrganization();
+    const search = () => client.call('web_search', { query: 'q' });
+    const pid = toolbooth.kill(name, name === 'postgres' ? 'SIGINT' : 'SIGTERM');
+    const answers = [];
+    await eventually(async () => {
+      answers.push(await search());
+      expect(answers.at(-1).status).toBe(503);
+    });
+    const refusal = answers.at(-1);
+    expect([refusal.body.error.code, refusal.headers.get('retry-after')]).toEqual(['tools_unavailable', '1']);
+    await untilReplaced(name, pid);
+    await eventually(async () => expect((await search()).status).toBe(200), 10_000);
+    const records = await client.data('/v1/activity');
+    expect(
+      records.filter(
+        ({ id, charged }) => id === refusal.headers.get('x-toolbooth-generation-id') && charged > 0,
+      ),
+    ).toEqual([]);
+  },
+);
