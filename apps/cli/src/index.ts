@@ -1,4 +1,4 @@
-export type { Credentials, Connections, ProcessIds } from './launcher/data-folder.js';
+export type { Credentials, Connections, ProcessIds, Secrets } from './launcher/data-folder.js';
 export { freePort } from './processes/free-port.js';
 export { findNatsServer } from './servers/find-nats.js';
 export { findPostgres } from './servers/find-postgres.js';

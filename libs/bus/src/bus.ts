@@ -41,6 +41,8 @@ export class Bus {
       ...serversAndCredentials(options.url),
       name: options.name,
       noAsyncTraces: true,
+      // The client's own lookup knows no search domains, and so no short name in a cluster.
+      resolve: false,
       maxReconnectAttempts: -1,
       reconnectTimeWait: 250,
       ignoreAuthErrorAbort: true,
@@ -82,6 +84,11 @@ export class Bus {
         ? tracer.serving(operation.subject, traceparent, async () => handler(input as Input))
         : handler(input as Input),
     );
+  }
+
+  /** Gives handlers' errors that would be masked as `internal_error` a truer code. */
+  explainErrors(explain: Responder['explain']): void {
+    this.responder.explain = explain;
   }
 
   /** Tells whoever listens right now. An event is small, and may be lost. */

@@ -16,6 +16,7 @@ export class Responder {
   private readonly subscriptions: Subscription[] = [];
   private readonly outbox = new Outbox<ReplyFrame>((reply, frames) => this.send(reply, frames));
   private inFlight = 0;
+  explain: (error: unknown) => ToolboothError | undefined = () => undefined;
 
   constructor(
     private readonly nats: NatsConnection,
@@ -63,8 +64,9 @@ export class Responder {
     try {
       this.outbox.add(reply, [id, await handler(input, traceparent)]);
     } catch (error) {
-      if (!(error instanceof ToolboothError)) this.log.error({ err: error, subject }, 'A request failed');
-      this.outbox.add(reply, [id, undefined, toFailure(error)]);
+      const known = error instanceof ToolboothError ? error : this.explain(error);
+      if (known !== error) this.log[known ? 'warn' : 'error']({ err: error, subject }, 'A request failed');
+      this.outbox.add(reply, [id, undefined, toFailure(known)]);
     } finally {
       this.inFlight--;
     }

@@ -1,6 +1,8 @@
 import { type DynamicModule, Module, type Type } from '@nestjs/common';
+import { Bus } from '@toolbooth/bus';
 import { Health, LOG, type Logger, SETTINGS } from '@toolbooth/service';
 import { z } from 'zod';
+import { explainConnectionError } from './connection-errors.js';
 import { Database, type DatabaseOptions } from './database.js';
 
 /** Spread these into the settings of a service that has a database. */
@@ -32,16 +34,25 @@ export function storageOf(serviceModule: Type): Storage | undefined {
 export class DatabaseModule {
   /** Gives every module of a service its migrated `Database` and its Prisma client. */
   static owning(options: Storage & { prisma: Type }): DynamicModule {
-    const open = async (settings: DatabaseSettings, log: Logger, health: Health): Promise<Database> => {
+    const open = async (
+      settings: DatabaseSettings,
+      log: Logger,
+      health: Health,
+      bus: Bus,
+    ): Promise<Database> => {
       const { DATABASE_URL: url, TOOLBOOTH_DATABASE_POOL_SIZE: poolSize } = settings;
       const database = await Database.open({ ...options, url, poolSize, log });
       health.require(() => database.ping());
+      bus.explainErrors(explainConnectionError);
       return database;
     };
     const owned = {
       module: DatabaseModule,
       global: true,
-      providers: [{ provide: Database, inject: [SETTINGS, LOG, Health], useFactory: open }, options.prisma],
+      providers: [
+        { provide: Database, inject: [SETTINGS, LOG, Health, Bus], useFactory: open },
+        options.prisma,
+      ],
       exports: [Database, options.prisma],
     };
     storageByModule.set(owned, options);

@@ -6,11 +6,20 @@ import { useSandbox } from './test-support/use-sandbox.js';
 
 const sandbox = useSandbox();
 
+const firecrawlSpec = specChecker('firecrawl', { pathPrefix: '/v2', newerFields: ['skip'] });
+
+/** Firecrawl documents `"markdown"` as short for `{"type": "markdown"}`, but its spec file has only the long form. */
+function withFormatsSpeltOut(request) {
+  return JSON.parse(
+    JSON.stringify(request).replaceAll('"formats":["markdown"]', '"formats":[{"type":"markdown"}]'),
+  );
+}
+
 const checkers = {
   tavily: specChecker('tavily', { newerFields: ['include_domains_mode', 'include_published_date'] }),
   exa: specChecker('exa'),
   parallel: specChecker('parallel'),
-  firecrawl: specChecker('firecrawl', { pathPrefix: '/v2' }),
+  firecrawl: (request) => firecrawlSpec(withFormatsSpeltOut(request)),
   finnhub: specChecker('finnhub', { pathPrefix: '/api/v1' }),
   'google-translate': specChecker('google-translate'),
 };

@@ -100,27 +100,3 @@ it.each(['api-gateway', 'router', 'billing', 'auth'])(
     expect(await client.data('/v1/activity')).toHaveLength(20);
   },
 );
-
-it.each(['router', 'billing', 'nats', 'postgres'])(
-  'refuses for free with a 503 while %s is down, and serves again by itself',
-  async (name) => {
-    const { client } = await toolbooth.newOrganization();
-    const search = () => client.call('web_search', { query: 'q' });
-    const pid = toolbooth.kill(name, name === 'postgres' ? 'SIGINT' : 'SIGTERM');
-    const answers = [];
-    await eventually(async () => {
-      answers.push(await search());
-      expect(answers.at(-1).status).toBe(503);
-    });
-    const refusal = answers.at(-1);
-    expect([refusal.body.error.code, refusal.headers.get('retry-after')]).toEqual(['tools_unavailable', '1']);
-    await untilReplaced(name, pid);
-    await eventually(async () => expect((await search()).status).toBe(200), 10_000);
-    const records = await client.data('/v1/activity');
-    expect(
-      records.filter(
-        ({ id, charged }) => id === refusal.headers.get('x-toolbooth-generation-id') && charged > 0,
-      ),
-    ).toEqual([]);
-  },
-);

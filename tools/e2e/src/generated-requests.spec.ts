@@ -126,7 +126,7 @@ it(`answers no request made from the OpenAPI document with a 500 (seed ${SEED})`
         statuses.push(answer.status);
         expect({ method, url, body, isFault: answer.status === 500 }).toMatchObject({ isFault: false });
       };
-      await Promise.all(fc.sample(requests, { seed: SEED, numRuns: REQUESTS_PER_ROUTE }).map(send));
+      await Promise.all((await fc.sample(requests, { seed: SEED, numRuns: REQUESTS_PER_ROUTE })).map(send));
     }
   }
   expect(statuses.filter((status) => status < 300).length).toBeGreaterThan(statuses.length / 10);
@@ -165,7 +165,7 @@ it(`answers no generated MCP message with an internal error (seed ${SEED})`, asy
     { name, arguments: args, taskId: anything, _meta: meta },
     { requiredKeys: ['name', 'arguments'] },
   );
-  for (const message of fc.sample(fc.tuple(fc.oneof(fc.constant('tools/call'), method), params), {
+  for (const message of await fc.sample(fc.tuple(fc.oneof(fc.constant('tools/call'), method), params), {
     seed: SEED,
     numRuns: 500,
   })) {

@@ -28,3 +28,6 @@ export async function serveOnLoopback(
     [Symbol.asyncDispose]: close,
   };
 }
+
+/** For Node's `--import`: it keeps a program that has no address option on loopback. */
+export const loopbackOnly = new URL('loopback-only.js', import.meta.url).href;

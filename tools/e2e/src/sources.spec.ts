@@ -7,7 +7,7 @@ import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from '@jest/globals';
 import { freePort } from '@toolbooth/cli';
-import { eventually, runToolbooth, serveOnLoopback } from '@toolbooth/e2e';
+import { eventually, loopbackOnly, runToolbooth, serveOnLoopback } from '@toolbooth/e2e';
 import { connectWithKey, entrances, mcpCall, rpc } from './test-support/entrances.js';
 import { useToolbooth } from './test-support/use-toolbooth.js';
 
@@ -299,13 +299,10 @@ describe('the reference MCP server', () => {
   let server, port, source;
 
   async function start() {
-    // It cannot be told an address, so its one call to listen is given loopback.
-    const loopbackOnly = `import net from 'node:net'; const { listen } = net.Server.prototype; net.Server.prototype.listen = function (port, ...rest) { return listen.call(this, port, '127.0.0.1', ...rest); };`;
-    server = spawn(
-      process.execPath,
-      ['--import', `data:text/javascript,${loopbackOnly}`, program, 'streamableHttp'],
-      { env: { PORT: String(port) }, stdio: 'ignore' },
-    );
+    server = spawn(process.execPath, ['--import', loopbackOnly, program, 'streamableHttp'], {
+      env: { PORT: String(port) },
+      stdio: 'ignore',
+    });
     await eventually(() => fetch(`http://127.0.0.1:${port}/`));
   }
   const stop = () => server.kill('SIGKILL') && once(server, 'exit');

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { json } from 'node:stream/consumers';
-import { afterAll, expect, it } from '@jest/globals';
+import { expect, it } from '@jest/globals';
 import { freePort } from '@toolbooth/cli';
 import { eventually, serveOnLoopback } from '@toolbooth/e2e';
 import { useToolbooth } from './test-support/use-toolbooth.js';
@@ -8,20 +8,25 @@ import { useToolbooth } from './test-support/use-toolbooth.js';
 const spans = [];
 let collector, metricsPort;
 
-const toolbooth = useToolbooth(async () => {
-  collector = await serveOnLoopback(async (request, response) => {
-    for (const { resource, scopeSpans } of (await json(request)).resourceSpans) {
-      const service = resource.attributes.find(({ key }) => key === 'service.name').value.stringValue;
-      spans.push(...scopeSpans.flatMap((scope) => scope.spans).map((span) => ({ service, ...span })));
-    }
-    response.end('{}');
-  });
-  metricsPort = await freePort();
-  return {
-    environment: { OTEL_EXPORTER_OTLP_ENDPOINT: collector.url, TOOLBOOTH_METRICS_PORT: String(metricsPort) },
-  };
-});
-afterAll(() => collector.close());
+const toolbooth = useToolbooth(
+  async () => {
+    collector = await serveOnLoopback(async (request, response) => {
+      for (const { resource, scopeSpans } of (await json(request)).resourceSpans) {
+        const service = resource.attributes.find(({ key }) => key === 'service.name').value.stringValue;
+        spans.push(...scopeSpans.flatMap((scope) => scope.spans).map((span) => ({ service, ...span })));
+      }
+      response.end('{}');
+    });
+    metricsPort = await freePort();
+    return {
+      environment: {
+        OTEL_EXPORTER_OTLP_ENDPOINT: collector.url,
+        TOOLBOOTH_METRICS_PORT: String(metricsPort),
+      },
+    };
+  },
+  () => collector.close(),
+);
 
 it('follows a call from the caller’s trace through gateway, router, billing and provider', async () => {
   const [traceId, callerSpan] = ['0af7651916cd43dd8448eb211c80319c', 'b7ad6b7169203331'];

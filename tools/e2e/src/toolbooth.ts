@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type Connections, type Credentials, freePort, type ProcessIds } from '@toolbooth/cli';
+import { type Connections, type Credentials, freePort, type ProcessIds, type Secrets } from '@toolbooth/cli';
 import { type Sandbox, startSandbox } from '@toolbooth/sandbox';
 import { createTestDatabase, serverUrl, uniqueName } from '@toolbooth/testing';
 import { Client } from './client.js';
@@ -57,6 +57,10 @@ export class Toolbooth {
 
   get connections(): Connections {
     return this.read('connections') as Connections;
+  }
+
+  get secrets(): Secrets {
+    return this.read('secrets') as Secrets;
   }
 
   get processes(): ProcessIds {

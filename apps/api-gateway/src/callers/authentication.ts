@@ -1,4 +1,3 @@
-import { fastifyCookie } from '@fastify/cookie';
 import { Inject, Injectable } from '@nestjs/common';
 import {
   type Caller,
@@ -13,6 +12,7 @@ import {
 } from '@toolbooth/contracts';
 import { bearerSecretOf, Callers, type GatewaySettings, missingKey, readInput } from '@toolbooth/gateway';
 import { SETTINGS } from '@toolbooth/service';
+import { parseCookie } from 'cookie';
 import type { FastifyRequest } from 'fastify';
 
 /** Who sent a request: by its key or token, or else by the console's sign-in. */
@@ -48,7 +48,7 @@ export class Authentication {
     const secret = bearerSecretOf(headers);
     if (secret !== undefined) return { kind: 'bearer', secret, audience: 'rest' };
 
-    const session = fastifyCookie.parse(headers.cookie ?? '')[SESSION_COOKIE];
+    const session = parseCookie(headers.cookie ?? '')[SESSION_COOKIE];
     if (!session) throw missingKey();
     if (method !== 'GET' && isFromAnotherSite(headers, this.settings.TOOLBOOTH_PUBLIC_URL))
       throw new ToolboothError('forbidden', 'A sign-in works only from this site. Use an API key.');

@@ -65,11 +65,11 @@ interface Offer<Args, Prices extends PriceList> {
   quote(args: Args, prices: Prices): Quote;
 }
 
-interface CallMethods<Args, Draft, Prices extends PriceList> extends Offer<Args, Prices> {
+export interface CallMethods<Args, Draft, Prices extends PriceList> extends Offer<Args, Prices> {
   run(args: Args, context: AttemptContext<Prices>): Promise<Served<Draft>>;
 }
 
-interface JobMethods<Args, Draft, Handle, Prices extends PriceList> extends Offer<Args, Prices> {
+export interface JobMethods<Args, Draft, Handle, Prices extends PriceList> extends Offer<Args, Prices> {
   /** Set if starting twice under one generation id neither runs nor bills twice. */
   safeToRestart?: true;
   /** A provider that blocks until it is done ends the job here, and needs no `poll` or `cancel`. */

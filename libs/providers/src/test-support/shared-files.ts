@@ -31,11 +31,30 @@ interface SpecRules {
   newerFields?: string[];
 }
 
+/** Google describes its services in a format of its own. */
+function fromDiscovery({ servicePath, resources, schemas, parameters }) {
+  const methods = Object.values(resources).flatMap(({ methods }) => Object.values(methods));
+  const common = Object.keys(parameters).map((name) => ({ name, in: 'query' }));
+  const toPathItem = ({ path, request }) => [
+    `/${servicePath}${path}`,
+    {
+      post: {
+        parameters: common,
+        requestBody: { content: { 'application/json': { schema: schemas[request.$ref] } } },
+      },
+    },
+  ];
+  const paths = Object.fromEntries(methods.filter(({ httpMethod }) => httpMethod === 'POST').map(toPathItem));
+  for (const schema of Object.values(schemas)) delete schema.id;
+  return { paths };
+}
+
 /** Gives a function that lists what is wrong with a request, going by a provider's OpenAPI document. */
 export function specChecker(providerId: string, { pathPrefix = '', newerFields = [] }: SpecRules = {}) {
   const text = readFileSync(new URL(`specs/${providerId}.openapi.json`, PROVIDER_FILES), 'utf8');
   // Ajv refuses `nullable` without `type`, and no request of ours holds a null.
-  const spec = JSON.parse(text, (key, value: unknown) => (key === 'nullable' ? undefined : value)) as {
+  const parsed = JSON.parse(text, (key, value: unknown) => (key === 'nullable' ? undefined : value));
+  const spec = (parsed.discoveryVersion ? fromDiscovery(parsed) : parsed) as {
     paths: Record<string, Record<string, Operation | undefined>>;
     components?: object;
   };

@@ -1,5 +1,5 @@
 import { execFileSync, spawn } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -104,7 +104,7 @@ export class SmallCluster {
     return eventually(async () => {
       const answer = await fetch(this.urlOf(pod, port) + path).catch(() => undefined);
       if (!answer?.ok) throw new Error(`${pod.deployment.metadata.name} is not ready: ${pod.command.stderr}`);
-    }, 120_000);
+    }, 60_000);
   }
 
   urlOf({ deployment, address }, portName) {
@@ -160,7 +160,7 @@ export class SmallCluster {
       for (const [path, content] of files) {
         const file = join(this.folder, mountPath, path);
         mkdirSync(dirname(file), { recursive: true });
-        writeFileSync(file, content);
+        if (!existsSync(file)) writeFileSync(file, content);
       }
     }
     const valueOf = ({ value, valueFrom: { secretKeyRef: from } = {} }) =>

@@ -1,0 +1,48 @@
+import { arch, availableParallelism } from 'node:os';
+import { parseArgs } from 'node:util';
+import { Stage } from './stage.js';
+import { direct, sources, startUp } from './suites/content.js';
+import { history } from './suites/history.js';
+import { jobs } from './suites/jobs.js';
+import { kinds, telemetry } from './suites/kinds.js';
+import { peers } from './suites/peers.js';
+import { inFlight, overload, replicas, soak, tenants } from './suites/pressure.js';
+import { sizes, tools } from './suites/tools.js';
+
+const { values, positionals } = parseArgs({ options: { chart: { type: 'string' } }, allowPositionals: true });
+
+const suites: Partial<Record<string, (stage: Stage) => Promise<void>>> = {
+  peers: (stage) => peers(stage, values.chart),
+  kinds,
+  tools,
+  sizes,
+  tenants,
+  replicas,
+  'in-flight': inFlight,
+  overload,
+  jobs,
+  history,
+  sources,
+  direct,
+  telemetry,
+  'start-up': startUp,
+  soak,
+};
+
+const names = Object.keys(suites);
+const chosen =
+  positionals[0] === 'all'
+    ? names.filter((name) => name !== 'soak')
+    : positionals.length > 0
+      ? positionals
+      : ['peers'];
+
+console.log(
+  `${availableParallelism()} ${arch()} cores, Node ${process.versions.node}. Suites: all, ${names.join(', ')}.`,
+);
+for (const name of chosen) {
+  const suite = suites[name];
+  if (!suite) throw new Error(`There is no suite named ${name}.`);
+  await using stage = await Stage.open();
+  await suite(stage);
+}

@@ -1,0 +1,140 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { memoryKb } from '@toolbooth/e2e';
+import { entrances } from '../calls.js';
+import { compare, measure } from '../compare.js';
+import { closedLoad, httpCall, type Load, openLoad, percentile } from '../load.js';
+import { printTable } from '../report.js';
+import { type Booth, SMALL, type Stage } from '../stage.js';
+
+async function keysOfNewOrganizations({ toolbooth }: Booth, count: number): Promise<string[]> {
+  const keys: string[] = [];
+  let started = 0;
+  const create = async (): Promise<void> => {
+    while (started++ < count) keys.push((await toolbooth.newOrganization({ credits: 10_000 })).key);
+  };
+  await Promise.all(Array.from({ length: 8 }, create));
+  return keys;
+}
+
+export async function tenants(stage: Stage): Promise<void> {
+  const target = await stage.toolbooth();
+  const keys = await keysOfNewOrganizations(target, 10_000);
+  let turn = 0;
+  const scenarios = [
+    { name: 'One organization', target, call: entrances.REST(target) },
+    {
+      name: '10,000 organizations in turn',
+      target,
+      call: entrances.REST(target, { key: () => keys[turn++ % keys.length] ?? '' }),
+    },
+  ];
+  await compare(stage, 'Tenants', scenarios, { warmUpSeconds: 20 });
+}
+
+export async function replicas(stage: Stage): Promise<void> {
+  const [one, two] = [
+    await stage.toolbooth({ split: true }),
+    await stage.toolbooth({ split: true, replicas: { billing: 2 } }),
+  ];
+  const scenarios = [
+    { name: 'One billing replica', target: one, call: entrances.REST(one) },
+    { name: 'Two billing replicas', target: two, call: entrances.REST(two) },
+  ];
+  await compare(stage, 'One hot organization, with --split', scenarios, { rounds: 7, warmUpSeconds: 15 });
+}
+
+export async function inFlight(stage: Stage): Promise<void> {
+  const CALLS = 5000;
+  const target = await stage.toolbooth();
+  const keys = await keysOfNewOrganizations(target, 10);
+  const call = entrances.REST(target, { key: (caller) => keys[caller % keys.length] ?? '' });
+  await measure(stage, { name: 'Warm-up', target, call }, 5);
+  await stage.tune({ ...SMALL, latencyMs: 2000 });
+  await call(0);
+  const before = memoryKb(target.pid);
+  let peak = before;
+  const watch = setInterval(() => (peak = Math.max(peak, memoryKb(target.pid))), 500);
+  const { latenciesMs, failures } = await closedLoad(call, CALLS, 10);
+  clearInterval(watch);
+  const row = [
+    latenciesMs.length,
+    String(failures),
+    percentile(latenciesMs, 0.5),
+    percentile(latenciesMs, 0.99),
+    (peak - before) / CALLS,
+  ];
+  printTable(
+    '5,000 callers on a provider that takes 2 s',
+    ['Succeeded', 'Failed', 'p50 ms', 'p99 ms', 'KB for each call in flight'],
+    [row],
+  );
+}
+
+export async function overload(stage: Stage): Promise<void> {
+  const SECONDS = 10;
+  const target = await stage.toolbooth();
+  const [quietKey = ''] = await keysOfNewOrganizations(target, 1);
+  const [call, quiet] = [entrances.REST(target), entrances.REST(target, { key: () => quietKey })];
+  await measure(stage, { name: 'Warm-up', target, call }, SECONDS);
+  const { perSecond: peak } = await measure(stage, { name: 'Peak', target, call }, SECONDS);
+  const unknownKeys = entrances.REST(target, { key: () => `sk-tb-v1-${randomUUID()}` });
+  const floods: Record<string, () => Promise<Load>> = {
+    '3,000 callers on a cap of 1,000, who wait a second when refused': () =>
+      closedLoad(call, 3000, SECONDS, 1000),
+    'The same, who never wait': () => closedLoad(call, 3000, SECONDS),
+    'Calls sent at three times the peak rate': () => openLoad(call, 3 * peak, SECONDS),
+    'Made-up keys, 64 callers': () => closedLoad(unknownKeys, 64, SECONDS),
+  };
+  const rows = [];
+  for (const [name, flood] of Object.entries(floods)) {
+    const [loud, calm] = await Promise.all([flood(), openLoad(quiet, 20, SECONDS)]);
+    rows.push([
+      name,
+      loud.latenciesMs.length / loud.seconds / peak,
+      loud.failures / loud.seconds,
+      String(calm.failures),
+      percentile(calm.latenciesMs, 0.5),
+    ]);
+    await sleep(5000);
+  }
+  printTable(
+    'Overload by one organization',
+    ['', 'Served, of peak', 'Refused/s', 'Quiet tenant: failed', 'Quiet tenant: p50 ms'],
+    rows,
+  );
+}
+
+/** Keys, sources, arguments and idempotency keys never stay the same, so any cache without a bound would grow. */
+export async function soak(stage: Stage): Promise<void> {
+  const target = await stage.toolbooth();
+  const { toolbooth } = target;
+  const keys = await keysOfNewOrganizations(target, 64);
+  const services = (): number => memoryKb(target.pid) - memoryKb(toolbooth.processes.postgres ?? 0);
+  const call = httpCall({
+    url: `${target.url}/v1/tools/web_search`,
+    headers: (caller) => ({
+      authorization: `Bearer ${keys[caller % keys.length] ?? ''}`,
+      ...(caller % 10 === 0 && { 'idempotency-key': randomUUID() }),
+    }),
+    body: () => JSON.stringify({ arguments: { query: randomUUID(), include_domains: [] } }),
+  });
+  let turn = 0;
+  const replaceKey = async (): Promise<boolean> => {
+    keys[turn++ % keys.length] = (await toolbooth.newKey()).key;
+    return true;
+  };
+  const rows = [];
+  for (let minute = 2; minute <= 20; minute += 2) {
+    const [{ latenciesMs, failures }] = await Promise.all([
+      openLoad(call, 1000, 120),
+      openLoad(replaceKey, 50, 120),
+    ]);
+    rows.push([String(minute), latenciesMs.length, String(failures), services() / 1024]);
+  }
+  printTable(
+    'Twenty minutes at 1,000 calls and 50 new keys a second',
+    ['Minute', 'Calls', 'Failed', 'Memory MB, without Postgres'],
+    rows,
+  );
+}
