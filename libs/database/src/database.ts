@@ -14,6 +14,7 @@ export interface DatabaseOptions {
 }
 
 const CONNECT_TIMEOUT_MS = 5000;
+const KEEP_IDLE_MS = 5 * 60_000;
 /** A replica that freezes in a transaction must not keep its locks from the others. */
 const IDLE_IN_TRANSACTION_MS = 5000;
 
@@ -35,6 +36,8 @@ export class Database {
       max: poolSize,
       connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
       keepAlive: true,
+      // A new connection has to sign in and plan every statement again.
+      idleTimeoutMillis: KEEP_IDLE_MS,
       types,
     });
     // Without listeners, a connection that dies between queries would end the process.

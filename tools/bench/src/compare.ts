@@ -34,8 +34,9 @@ export interface Plan {
 export async function measure(stage: Stage, scenario: Scenario, seconds: number): Promise<Figures> {
   const { name, target, call, callers = 64, tuning = SMALL, isFree, drive } = scenario;
   await stage.tune(tuning);
-  // Fills the provider's memory of its answer.
+  // The first call fills the provider's memory of its answer. The next ones reopen what closed while others ran.
   await call(0);
+  await closedLoad(call, callers, Math.min(seconds / 3, 1));
   const billedBefore = await target.billed?.();
   const cpuBefore = cpuMicroseconds(target.pid);
   const load = await (drive ? drive(seconds) : closedLoad(call, callers, seconds));

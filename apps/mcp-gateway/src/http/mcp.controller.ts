@@ -45,13 +45,14 @@ export class McpController {
     );
     const [response] = responses;
     if (!response) return void reply.code(202).send();
-    if (inbound.isBatch) return void reply.send(responses);
+    if (inbound.isBatch)
+      return void reply.type(JSON_TYPE).send(`[${responses.map(({ json }) => json).join(',')}]`);
 
     const session = nameInSession(inbound.requests[0]);
     if (session !== undefined) reply.header(SESSION_HEADER, session);
-    if (inbound.classification.era === 'modern' && 'error' in response)
-      reply.code(statusOfModernError.get(response.error.code) ?? 200);
-    void reply.type(JSON_TYPE).send(JSON.stringify(response));
+    if (inbound.classification.era === 'modern' && response.errorCode !== undefined)
+      reply.code(statusOfModernError.get(response.errorCode) ?? 200);
+    void reply.type(JSON_TYPE).send(response.json);
   }
 
   private async authenticate({ headers }: FastifyRequest): Promise<Spender> {

@@ -1,24 +1,25 @@
 /* eslint-disable @typescript-eslint/no-deprecated -- The SDK marks its low-level server so, and keeps it for uses like this one. */
 import {
-  type CallToolResult,
   INTERNAL_ERROR,
   INVALID_PARAMS,
-  type JSONRPCResponse,
   ProtocolError,
   Server,
+  SERVER_INFO_META_KEY,
   type ServerOptions,
 } from '@modelcontextprotocol/server';
 import { Inject, Injectable } from '@nestjs/common';
 import { toErrorBody, VERSION } from '@toolbooth/contracts';
-import { describeFailure } from '@toolbooth/gateway';
+import { describeFailure, withMember } from '@toolbooth/gateway';
 import { LOG, type Logger } from '@toolbooth/service';
 import { z } from 'zod';
+import { stringifyResult } from '../results/json-text.js';
 import { Tasks } from '../tasks/tasks.js';
 import { ToolCaller } from '../tools/tool-caller.js';
 import { ToolList } from '../tools/tool-list.js';
 import { type Exchange, isModern, TASKS_EXTENSION } from './exchange.js';
 import { legacyRevisions, modernRevisions } from './inbound.js';
 import { OneAnswerTransport } from './one-answer-transport.js';
+import { errorResponse } from './rejection.js';
 
 const serverInfo = { name: 'toolbooth', title: 'Toolbooth', version: VERSION };
 const instructions =
@@ -42,7 +43,18 @@ const modernOptions: ServerOptions = {
 
 const taskParams = { params: z.looseObject({ taskId: z.string() }) };
 
-/** Gives each request a server of its own, so that no id or handshake is shared between tenants. */
+/** The router reads the arguments, however they were written. */
+const callParams = z.object({
+  name: z.string(),
+  arguments: z.unknown().optional(),
+  _meta: z.custom<Record<string, unknown>>().optional(),
+});
+
+export interface Answer {
+  json: string;
+  errorCode?: number;
+}
+
 @Injectable()
 export class Dispatcher {
   constructor(
@@ -52,12 +64,51 @@ export class Dispatcher {
     @Inject(LOG) private readonly log: Logger,
   ) {}
 
-  async answer(exchange: Exchange): Promise<JSONRPCResponse> {
+  answer(exchange: Exchange): Promise<Answer> {
+    return exchange.request.method === 'tools/call'
+      ? this.answerCall(exchange)
+      : this.answerThroughSdk(exchange);
+  }
+
+  /** Building the SDK's server, and having it check a result that we made, would add a third to a call's CPU. */
+  private async answerCall(exchange: Exchange): Promise<Answer> {
+    const { request } = exchange;
+    try {
+      const params = callParams.safeParse(request.params).data;
+      if (!params)
+        throw new ProtocolError(INVALID_PARAMS, 'tools/call needs params.name, the name of a tool.');
+      const result = await this.caller.call(exchange, params);
+      const stamped = isModern(exchange)
+        ? {
+            resultType: 'complete',
+            ...result,
+            _meta: { ...result._meta, [SERVER_INFO_META_KEY]: serverInfo },
+          }
+        : result;
+      return {
+        json: withMember(
+          JSON.stringify({ jsonrpc: '2.0', id: request.id }),
+          'result',
+          stringifyResult(stamped),
+        ),
+      };
+    } catch (error) {
+      const problem = this.toProtocolError(error);
+      return { json: JSON.stringify(errorResponse(request, problem)), errorCode: problem.code };
+    }
+  }
+
+  /** Each request gets a server of its own, so that no id or handshake is shared between tenants. */
+  private async answerThroughSdk(exchange: Exchange): Promise<Answer> {
     const server = new Server(serverInfo, isModern(exchange) ? modernOptions : legacyOptions);
     this.addHandler(server, exchange);
     const transport = new OneAnswerTransport(exchange.classification);
     await server.connect(transport);
-    return transport.ask(exchange.request);
+    const response = await transport.ask(exchange.request);
+    return {
+      json: JSON.stringify(response),
+      errorCode: 'error' in response ? response.error.code : undefined,
+    };
   }
 
   /** The SDK itself answers `initialize`, `server/discover`, `ping` and unknown methods. */
@@ -66,12 +117,7 @@ export class Dispatcher {
     const mask = (error: unknown): never => {
       throw this.toProtocolError(error);
     };
-    if (method === 'tools/call') {
-      server.setRequestHandler(
-        method,
-        ({ params }) => this.caller.call(exchange, params).catch(mask) as Promise<CallToolResult>,
-      );
-    } else if (method === 'tools/list') {
+    if (method === 'tools/list') {
       server.setRequestHandler(method, () => this.list.toolsFor(exchange).then((tools) => ({ tools }), mask));
     } else {
       const handle = this.tasks.handlerOf(exchange);

@@ -5,6 +5,7 @@ import { Jobs, toJobBody, toUsageBody } from '@toolbooth/gateway';
 import { SETTINGS } from '@toolbooth/service';
 import type { Exchange } from '../protocol/exchange.js';
 import type { McpSettings } from '../settings.js';
+import { JsonText } from './json-text.js';
 import { Pages } from './pages.js';
 
 const CANCELLED = 'The job was cancelled.';
@@ -75,7 +76,7 @@ export class Results {
 export function textResult(json: string): CallToolResult {
   return {
     content: [{ type: 'text', text: json }],
-    structuredContent: JSON.parse(json) as Record<string, unknown>,
+    structuredContent: new JsonText(json),
     isError: false,
   };
 }

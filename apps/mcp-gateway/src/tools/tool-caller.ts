@@ -1,9 +1,4 @@
-import {
-  type CallToolRequest,
-  METHOD_NOT_FOUND,
-  ProtocolError,
-  type Result,
-} from '@modelcontextprotocol/server';
+import { METHOD_NOT_FOUND, ProtocolError, type Result } from '@modelcontextprotocol/server';
 import { Injectable } from '@nestjs/common';
 import {
   type CallAnswer,
@@ -20,7 +15,11 @@ import { Tasks } from '../tasks/tasks.js';
 import { JobTools } from './job-tools.js';
 import { ToolSearch, unwrapCall } from './tool-search.js';
 
-type Params = Omit<CallToolRequest['params'], 'arguments'> & { arguments?: unknown };
+interface Params {
+  name: string;
+  arguments?: unknown;
+  _meta?: Record<string, unknown>;
+}
 
 /** Answers `tools/call`. Whatever is wrong with the call itself comes back as a result, for the model to read. */
 @Injectable()

@@ -1,7 +1,7 @@
 export const MAX_SNIPPET_CHARS = 500;
 
 const UNSTORABLE = /[\0\p{Surrogate}]/gu;
-const NOT_A_SINGLE_SPACE = /\s{2,}|[^\S ]/g;
+const NOT_A_SINGLE_SPACE = /[^\S ]\s*| \s+/g;
 
 /** Drops NUL and lone surrogates, which Postgres and strict JSON parsers refuse. */
 export function clean(text: string): string {

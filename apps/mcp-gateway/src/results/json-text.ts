@@ -1,0 +1,17 @@
+import { withMember } from '@toolbooth/gateway';
+
+/** JSON that is parsed only if something insists on writing it again. */
+export class JsonText {
+  constructor(readonly text: string) {}
+
+  toJSON(): unknown {
+    return JSON.parse(this.text);
+  }
+}
+
+/** Splices a result's structured content in as the router wrote it. */
+export function stringifyResult({ structuredContent, ...rest }: Record<string, unknown>): string {
+  const structured =
+    structuredContent instanceof JsonText ? structuredContent.text : JSON.stringify(structuredContent);
+  return withMember(JSON.stringify(rest), 'structuredContent', structured);
+}
