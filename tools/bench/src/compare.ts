@@ -34,9 +34,10 @@ export interface Plan {
 export async function measure(stage: Stage, scenario: Scenario, seconds: number): Promise<Figures> {
   const { name, target, call, callers = 64, tuning = SMALL, isFree, drive } = scenario;
   await stage.tune(tuning);
-  // The first call fills the provider's memory of its answer. The next ones reopen what closed while others ran.
+  // The first call fills the provider's memory of its answer. The next ones make up for the
+  // connections, heap and compiled code that a program gives up while it is idle.
   await call(0);
-  await closedLoad(call, callers, Math.min(seconds / 3, 1));
+  await closedLoad(call, callers, seconds);
   const billedBefore = await target.billed?.();
   const cpuBefore = cpuMicroseconds(target.pid);
   const load = await (drive ? drive(seconds) : closedLoad(call, callers, seconds));
@@ -59,7 +60,7 @@ export async function measure(stage: Stage, scenario: Scenario, seconds: number)
 export async function alternate(
   stage: Stage,
   scenarios: Scenario[],
-  { rounds = 5, seconds = 3, warmUpSeconds = 2 * seconds }: Plan = {},
+  { rounds = 5, seconds = 3, warmUpSeconds = seconds }: Plan = {},
 ): Promise<Figures[]> {
   for (const scenario of scenarios) await measure(stage, scenario, warmUpSeconds);
   const results = scenarios.map((): Figures[] => []);

@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 
 const MICROSECONDS_PER_TICK = 10_000;
+const TCP_LISTEN = '0A';
 
 function read(pid: number, file: string): string {
   try {
@@ -41,4 +42,20 @@ export function memoryKb(root: number): number {
     (total, pid) => total + Number(/^Pss:\s+(\d+)/m.exec(read(pid, 'smaps_rollup'))?.[1] ?? 0),
     0,
   );
+}
+
+export function isListening(pid: number): boolean {
+  const sockets = read(pid, 'net/tcp')
+    .split('\n')
+    .map((line) => line.trim().split(/\s+/));
+  const listening = new Set(
+    sockets.filter((fields) => fields[3] === TCP_LISTEN).map((fields) => `socket:[${fields[9] ?? ''}]`),
+  );
+  try {
+    return readdirSync(`/proc/${pid}/fd`).some((descriptor) =>
+      listening.has(readlinkSync(`/proc/${pid}/fd/${descriptor}`)),
+    );
+  } catch {
+    return false;
+  }
 }

@@ -83,6 +83,11 @@ export class Sandbox {
     return this.received.filter(({ provider }) => id === undefined || provider === id);
   }
 
+  /** What was received since the last time, for a run too long to keep it all. */
+  takeRequests(): ReceivedRequest[] {
+    return this.received.splice(0);
+  }
+
   /** Fails the provider's next `times` requests, or all of them until `reset`. A failed request starts no job. */
   fail(id: string, fault: Fault, { times = Infinity }: { times?: number } = {}): void {
     this.faults.set(simulatorNamed(id).id, { fault, remaining: times });

@@ -75,7 +75,7 @@ export async function sources(stage: Stage): Promise<void> {
       }),
     },
   ];
-  await compare(stage, 'A large catalog', calls, { warmUpSeconds: 8 });
+  await compare(stage, 'A large catalog', calls, { warmUpSeconds: 4 });
 }
 
 /** Shaped like a news or documentation page: scripts, navigation, nested wrappers, tables and comments. */

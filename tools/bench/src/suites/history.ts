@@ -56,6 +56,6 @@ export async function history(stage: Stage): Promise<void> {
     { name: 'An empty database', target: empty, call: entrances.REST(empty) },
     { name: '5 million records', target: full, call: entrances.REST(full) },
   ];
-  await compare(stage, 'Calls and history', calls, { rounds: 7, warmUpSeconds: 10 });
+  await compare(stage, 'Calls and history', calls, { rounds: 5, warmUpSeconds: 5 });
   await compare(stage, 'Reading 5 million records, one caller', reads, { rounds: 3, seconds: 1 });
 }

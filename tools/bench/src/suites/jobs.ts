@@ -44,14 +44,14 @@ export async function jobs(stage: Stage): Promise<void> {
 
   const tuning = { ...SMALL, live: true };
   const short = { target, tuning, call: entrances.REST(target) };
-  const [before] = await alternate(stage, [{ name: 'No jobs', ...short }], { warmUpSeconds: 10 });
+  const [before] = await alternate(stage, [{ name: 'No jobs', ...short }], { warmUpSeconds: 5 });
   for (let started = 0; started < JOBS; started += 50) {
     await Promise.all(
       Array.from({ length: 50 }, () => agent.call('web_research', { query: 'Think forever' })),
     );
   }
   await sleep(15_000);
-  const [during] = await alternate(stage, [{ name: 'With the jobs', ...short }], { warmUpSeconds: 3 });
+  const [during] = await alternate(stage, [{ name: 'With the jobs', ...short }], { warmUpSeconds: 1.5 });
   const { open_holds: running } = await target.toolbooth.verifyLedger();
   printTable(
     'The cost of running jobs',

@@ -48,7 +48,7 @@ export async function kinds(stage: Stage): Promise<void> {
         callers: 1,
       },
     ].map((scenario) => ({ ...scenario, target })),
-    { seconds: 2, warmUpSeconds: 4 },
+    { rounds: 3, seconds: 1.5, warmUpSeconds: 1.5 },
   );
 }
 
@@ -62,8 +62,8 @@ export async function telemetry(stage: Stage): Promise<void> {
     { name: 'Logs and metrics', target: usual, call: entrances.REST(usual) },
   ];
   await compare(stage, 'The cost of logs and metrics', scenarios, {
-    rounds: 11,
+    rounds: 9,
     seconds: 2,
-    warmUpSeconds: 10,
+    warmUpSeconds: 5,
   });
 }

@@ -19,7 +19,7 @@ export async function peers(stage: Stage, chartFile?: string): Promise<void> {
     proxy,
     await portkey(stage),
   ];
-  const figures = await compare(stage, 'Beside the peers, 64 callers', scenarios, { warmUpSeconds: 10 });
+  const figures = await compare(stage, 'Beside the peers, 64 callers', scenarios, { warmUpSeconds: 5 });
   const bars = scenarios.map(({ name, target }, index) => ({
     name,
     value: figures[index]?.perSecond ?? 0,
@@ -31,13 +31,13 @@ export async function peers(stage: Stage, chartFile?: string): Promise<void> {
     stage,
     'One caller alone',
     [proxy, rest, bare].map((scenario) => ({ ...scenario, callers: 1 })),
-    { seconds: 2, warmUpSeconds: 1 },
+    { seconds: 2, warmUpSeconds: 0.5 },
   );
   const half = (figures[1]?.perSecond ?? 0) / 2;
   await compare(
     stage,
     'At half of peak load',
     [{ ...rest, drive: (seconds) => openLoad(rest.call, half, seconds) }],
-    { warmUpSeconds: 2 },
+    { warmUpSeconds: 1 },
   );
 }

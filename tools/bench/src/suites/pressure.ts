@@ -29,7 +29,7 @@ export async function tenants(stage: Stage): Promise<void> {
       call: entrances.REST(target, { key: () => keys[turn++ % keys.length] ?? '' }),
     },
   ];
-  await compare(stage, 'Tenants', scenarios, { warmUpSeconds: 20 });
+  await compare(stage, 'Tenants', scenarios, { warmUpSeconds: 10 });
 }
 
 export async function replicas(stage: Stage): Promise<void> {
@@ -41,7 +41,7 @@ export async function replicas(stage: Stage): Promise<void> {
     { name: 'One billing replica', target: one, call: entrances.REST(one) },
     { name: 'Two billing replicas', target: two, call: entrances.REST(two) },
   ];
-  await compare(stage, 'One hot organization, with --split', scenarios, { rounds: 7, warmUpSeconds: 15 });
+  await compare(stage, 'One hot organization, with --split', scenarios, { rounds: 5, warmUpSeconds: 7.5 });
 }
 
 export async function inFlight(stage: Stage): Promise<void> {
@@ -127,13 +127,13 @@ export async function soak(stage: Stage): Promise<void> {
   const rows = [];
   for (let minute = 2; minute <= 20; minute += 2) {
     const [{ latenciesMs, failures }] = await Promise.all([
-      openLoad(call, 1000, 120),
-      openLoad(replaceKey, 50, 120),
+      openLoad(call, 500, 120),
+      openLoad(replaceKey, 20, 120),
     ]);
     rows.push([String(minute), latenciesMs.length, String(failures), services() / 1024]);
   }
   printTable(
-    'Twenty minutes at 1,000 calls and 50 new keys a second',
+    'Twenty minutes at 500 calls and 20 new keys a second',
     ['Minute', 'Calls', 'Failed', 'Memory MB, without Postgres'],
     rows,
   );

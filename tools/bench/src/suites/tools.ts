@@ -11,7 +11,7 @@ export async function tools(stage: Stage): Promise<void> {
   await alternate(
     stage,
     Object.entries(entrances).map(([name, entrance]) => ({ name, target, call: entrance(target) })),
-    { rounds: 0, warmUpSeconds: 4 },
+    { rounds: 0, warmUpSeconds: 2 },
   );
   const rows = [];
   for (const { name, example } of builtInTools.filter(({ job }) => !job)) {
@@ -32,9 +32,9 @@ export async function tools(stage: Stage): Promise<void> {
     const [smallKb, small] = await sized(example, SMALL.pageChars ?? 0);
     const [largeKb, large] = await sized({ ...example, ...largeArguments[name] }, 20_000);
     const figures = await alternate(stage, [...small, ...large.slice(0, 1)], {
-      rounds: 3,
-      seconds: 0.4,
-      warmUpSeconds: 0.6,
+      rounds: 1,
+      seconds: 0.6,
+      warmUpSeconds: 0.2,
     });
     const costs = figures.map(({ cpuUs }) => cpuUs);
     rows.push([`\`${name}\``, smallKb, ...costs.slice(0, -1), largeKb, ...costs.slice(-1)]);
@@ -79,7 +79,7 @@ export async function sizes(stage: Stage): Promise<void> {
   const scenarios = (['REST', 'Run style', 'MCP 2026'] as const).flatMap((entrance) =>
     [3, 300, 3000].map((kilobytes) => page(target, entrance, kilobytes)),
   );
-  await compare(stage, 'A page of each size', scenarios, { rounds: 3, seconds: 2, warmUpSeconds: 3 });
+  await compare(stage, 'A page of each size', scenarios, { rounds: 3, seconds: 1, warmUpSeconds: 1 });
 
   const search = entrances.REST(target);
   await measure(stage, { name: 'Warm-up', target, call: search }, 4);

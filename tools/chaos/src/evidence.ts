@@ -1,0 +1,66 @@
+import { usd } from '@toolbooth/contracts';
+import { eventually, type Toolbooth } from '@toolbooth/e2e';
+import { queryOnce } from '@toolbooth/testing';
+import type { Account, Entry, Evidence, Seen } from './checker.js';
+import type { Tenant } from './traffic.js';
+
+/** Gathers the providers' side as the run goes, and the ledger's at its end. */
+export class Witness {
+  private readonly requests = new Map<string, number>();
+
+  constructor(
+    private readonly toolbooth: Toolbooth,
+    private readonly tenants: Tenant[],
+  ) {
+    setInterval(() => this.countRequests(), 1000).unref();
+  }
+
+  async evidence(seen: Seen[]): Promise<Evidence> {
+    const { toolbooth } = this;
+    // Holds that a killed router left end by their deadline. Any that outlast this are reported.
+    await eventually(async () => {
+      if ((await toolbooth.verifyLedger()).open_holds > 0) throw new Error('Holds are open');
+    }).catch(() => undefined);
+    this.countRequests();
+    const rows = await queryOnce<Omit<Entry, 'charged'> & { charged: string }>(
+      toolbooth.connections.DATABASE_URL,
+      'SELECT id, source, organization_id AS "organizationId", spender_id AS "spenderId", charged FROM billing.entries',
+    );
+    return {
+      seen,
+      requests: this.requests,
+      entries: rows.map((row) => ({ ...row, charged: BigInt(row.charged) })),
+      accounts: await Promise.all(this.tenants.map(accountOf)),
+      verification: await toolbooth.verifyLedger(),
+    };
+  }
+
+  private countRequests(): void {
+    for (const { body, query } of this.toolbooth.sandbox.takeRequests()) {
+      const name = /\bcall\d+/.exec(JSON.stringify([body, query]))?.[0];
+      if (name) this.requests.set(name, (this.requests.get(name) ?? 0) + 1);
+    }
+  }
+}
+
+async function accountOf({ client, organizationId, id: keyId, keyLimit }: Tenant): Promise<Account> {
+  const credits = await client.data<Record<'total_credits' | 'total_usage' | 'held', number>>('/v1/credits');
+  return {
+    organizationId,
+    keyId,
+    keyLimit: keyLimit === undefined ? undefined : usd(keyLimit),
+    credited: usd(credits.total_credits),
+    used: usd(credits.total_usage),
+    held: usd(credits.held),
+  };
+}
+
+/** A bug for the checker to catch: the database drops some records, and says nothing. */
+export async function plantBug({ connections }: Toolbooth): Promise<void> {
+  await queryOnce(
+    connections.DATABASE_URL,
+    `CREATE FUNCTION billing.lose_some() RETURNS trigger LANGUAGE plpgsql AS
+       $$ BEGIN RETURN CASE WHEN NEW.source LIKE '%7' THEN NULL ELSE NEW END; END $$;
+     CREATE TRIGGER lose_some BEFORE INSERT ON billing.entries FOR EACH ROW EXECUTE FUNCTION billing.lose_some()`,
+  );
+}
