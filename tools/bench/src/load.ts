@@ -32,7 +32,9 @@ export function httpCall({ url, method = 'POST', headers, body, proof }: Request
         { origin, path: pathname + search, method, headers: headers(caller), body: body?.() },
         {
           onRequestStart: () => undefined,
-          onResponseStart: (_controller, status) => void (isOk = status < 300),
+          onResponseStart: (_controller, status) => {
+            isOk = status < 300;
+          },
           onResponseData: (_controller, chunk) => void (proof && chunks.push(chunk)),
           onResponseEnd: () => resolve(isOk && (!proof || Buffer.concat(chunks).includes(proof))),
           onResponseError: () => resolve(false),

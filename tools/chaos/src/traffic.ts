@@ -73,7 +73,8 @@ export class Traffic {
     goesOn: () => boolean,
     start = (): Promise<unknown> => this.startAny(),
   ): Promise<void> {
-    for (let due = 0; goesOn(); await sleep(20)) {
+    for (let due = 0; goesOn();) {
+      await sleep(20);
       for (
         due = Math.min(due + perSecond / 50, perSecond);
         due >= 1 && this.inFlight.size < MOST_IN_FLIGHT;
@@ -96,7 +97,7 @@ export class Traffic {
 
   private startAny(): Promise<unknown> {
     const tenant = this.random.pick(this.tenants);
-    if (this.seen.length % 60 === 0)
+    if (this.seen.length % 50 === 0)
       return this.job(tenant, this.random.below(5) === 0 ? this.random.below(2000) : undefined);
     const habit = this.random.pick([
       'repeats',
@@ -225,8 +226,9 @@ async function repeating(
   goesOn: (reply: Reply) => boolean,
   forMs: number,
 ): Promise<Reply> {
-  for (const until = Date.now() + forMs; ; await sleep(500)) {
+  for (const until = Date.now() + forMs; ;) {
     const reply = await send();
     if (!goesOn(reply) || Date.now() > until) return reply;
+    await sleep(500);
   }
 }

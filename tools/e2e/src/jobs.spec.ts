@@ -79,6 +79,12 @@ describe('over REST', () => {
     expect((await toolbooth.agent.data(`/v1/status/${id}`)).status).toBe('failed');
   });
 
+  it('gives up on a provider that never takes the job, long before the job’s deadline', async () => {
+    toolbooth.sandbox.fail('firecrawl', 'hang');
+    const { body } = await toolbooth.agent.call('web_crawl', crawl, {}, { prefer: 'wait=55' });
+    expect(body).toMatchObject({ status: 'completed', served_by: 'tavily' });
+  });
+
   it('ends once when a cancel races the completion', async () => {
     const { client } = await toolbooth.newOrganization();
     toolbooth.sandbox.tune({ jobMs: 300 });

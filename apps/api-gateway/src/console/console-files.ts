@@ -32,7 +32,10 @@ export class ConsoleFiles implements OnModuleInit {
       });
       http.get('/*', ({ url, headers }, reply) => {
         const isBrowsing = headers.accept?.includes('text/html') && !url.startsWith('/v1');
-        if (!isBrowsing && url !== '/') return reply.callNotFound();
+        if (!isBrowsing && url !== '/') {
+          reply.callNotFound();
+          return reply;
+        }
         if (isBrowsing && !headers.cookie?.includes(`${SESSION_COOKIE}=`))
           return reply.redirect(`/auth/sign-in?return_to=${encodeURIComponent(url)}`);
         return reply

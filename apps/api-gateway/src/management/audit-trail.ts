@@ -45,14 +45,15 @@ export class AuditTrail {
   private async record(entry: AuditEntry): Promise<void> {
     for (let tries = 1; ; tries++) {
       try {
-        return await this.bus.request(recordAudit, entry);
+        await this.bus.request(recordAudit, entry);
+        return;
       } catch (error) {
-        if (tries < TRIES && hasCode(error, 'tools_unavailable')) await sleep(RETRY_PAUSE_MS);
-        else
-          return this.log.error(
-            { err: error, ...entry, detailsJson: undefined },
-            'A change missed the audit log',
-          );
+        if (tries < TRIES && hasCode(error, 'tools_unavailable')) {
+          await sleep(RETRY_PAUSE_MS);
+          continue;
+        }
+        this.log.error({ err: error, ...entry, detailsJson: undefined }, 'A change missed the audit log');
+        return;
       }
     }
   }

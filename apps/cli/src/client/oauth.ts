@@ -40,7 +40,7 @@ export function signInWithBrowser(url: string, opensBrowser: boolean): Promise<S
       }),
     );
     listener.closeAllConnections();
-    return oauth.authorizationCodeGrant(server, arrival, { pkceCodeVerifier, expectedState });
+    return await oauth.authorizationCodeGrant(server, arrival, { pkceCodeVerifier, expectedState });
   });
 }
 

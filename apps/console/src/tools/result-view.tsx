@@ -49,7 +49,7 @@ function Value({ value }: { value: unknown }): ReactNode {
   if (value.length === 0) return <span className="quiet">None</span>;
   return (
     <ul className="items">
-      {value.slice(0, MOST_ITEMS).map((item, index) => (
+      {value.slice(0, MOST_ITEMS).map((item: unknown, index) => (
         <li key={index}>
           <Value value={item} />
         </li>

@@ -28,7 +28,10 @@ export class McpController {
   @All([...mcpPaths])
   async handle(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
     this.origins.admit(request, reply);
-    if (request.method === 'OPTIONS') return answerPreflight(request, reply);
+    if (request.method === 'OPTIONS') {
+      answerPreflight(request, reply);
+      return;
+    }
     // The credential comes before the method, because some clients find the sign-in with a bare GET.
     const spender = await this.authenticate(request);
     if (request.method !== 'POST') {

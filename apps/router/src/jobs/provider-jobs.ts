@@ -52,8 +52,10 @@ export class ProviderJobs {
   async start(job: JobOnRoute, jobDeadline: number, signal: AbortSignal): Promise<ProviderReport> {
     const { generation, route, adapter } = job;
     const notes: string[] = [];
-    const context = this.contextOf(job, notes, jobDeadline, adapter.poll ? undefined : signal);
     const startedAt = Date.now();
+    const context = adapter.poll
+      ? this.contextOf(job, notes, startedAt + REQUEST_TIMEOUT_MS)
+      : this.contextOf(job, notes, jobDeadline, signal);
     this.health.began(route, startedAt);
     try {
       const report = await this.report(job, await adapter.start(generation.order.args, context), notes);

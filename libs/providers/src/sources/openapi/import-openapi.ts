@@ -56,7 +56,7 @@ async function download(
     if (status === 200) return { text: new TextDecoder().decode(body), url: url.href };
     if (status < 300 || status >= 400 || !headers.location)
       throw new ImportError(`Its address answered HTTP ${status}.`);
-    url = new URL(headers.location.toString(), url);
+    url = new URL(headers.location, url);
   }
   throw new ImportError('Its address redirects too often.');
 }

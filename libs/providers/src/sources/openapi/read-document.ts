@@ -1,4 +1,4 @@
-import { isRecord, type JsonSchema } from '@toolbooth/contracts';
+import { isRecord } from '@toolbooth/contracts';
 import { parse } from 'yaml';
 import { toBoundedSchema } from '../bounded-schema.js';
 import {
@@ -165,7 +165,7 @@ function toTool(
     http.body = { argument: addArgument('body', 'body', body.about, body.schema), mediaType: body.mediaType };
 
   const title = toText(operation.summary, 200);
-  const inputSchema: JsonSchema = toBoundedSchema({ type: 'object', properties, required });
+  const inputSchema = toBoundedSchema({ type: 'object', properties, required });
   return {
     name,
     title: title || name,
