@@ -5,3 +5,4 @@ export { findPostgres } from './servers/find-postgres.js';
 export { startNats } from './servers/nats.js';
 export { startPostgres } from './servers/postgres.js';
 export type { LocalServer } from './servers/local-server.js';
+export { services } from './services.js';
