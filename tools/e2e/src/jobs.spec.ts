@@ -66,6 +66,17 @@ describe('over REST', () => {
     });
   });
 
+  it.each([
+    [10, 260],
+    [150, 1800],
+  ])('gives a browser task of %i steps %i seconds at its provider', async (max_steps, seconds) => {
+    const { id } = (await toolbooth.agent.call('browser_task', { ...endless, max_steps })).body;
+    await eventually(() =>
+      expect(toolbooth.sandbox.requests()[0].body.agent_config).toEqual({ max_duration_seconds: seconds }),
+    );
+    await toolbooth.agent.delete(`/v1/tools/jobs/${id}`);
+  });
+
   it('charges cancelled research that cannot be stopped in full, and shows it as failed in the run style', async () => {
     const { id } = (
       await toolbooth.agent.call('web_research', { query: 'Think forever' }, { provider: 'parallel' })

@@ -54,7 +54,11 @@ export class ProviderJobs {
     const notes: string[] = [];
     const startedAt = Date.now();
     const context = adapter.poll
-      ? this.contextOf(job, notes, startedAt + REQUEST_TIMEOUT_MS)
+      ? this.contextOf(
+          job,
+          notes,
+          Math.min(jobDeadline, startedAt + (adapter.startTimeoutMs ?? REQUEST_TIMEOUT_MS)),
+        )
       : this.contextOf(job, notes, jobDeadline, signal);
     this.health.began(route, startedAt);
     try {

@@ -72,6 +72,8 @@ export interface CallMethods<Args, Draft, Prices extends PriceList> extends Offe
 export interface JobMethods<Args, Draft, Handle, Prices extends PriceList> extends Offer<Args, Prices> {
   /** Set if starting twice under one generation id neither runs nor bills twice. */
   safeToRestart?: true;
+  /** For an adapter with `poll` whose start can take longer than an ordinary request. */
+  startTimeoutMs?: number;
   /** A provider that blocks until it is done ends the job here, and needs no `poll` or `cancel`. */
   start(args: Args, context: JobContext<Prices>): Promise<JobStanding<Draft, Handle>>;
   /** A thrown failure is retried later; a returned one ends the job. */

@@ -3,14 +3,13 @@ import type { z } from 'zod';
 import type { JobContext, JobStanding } from '../core/adapter.js';
 import { ProviderFailure } from '../core/provider-failure.js';
 import { failedJob, onStatus, UNKNOWN_JOB } from '../shared/web-answers.js';
-import { timeoutMs } from '../shared/web-requests.js';
 import { defineJobAdapter, type prices } from './prices.js';
 import { runReply, startReply } from './wire.js';
 
 const POLL_AFTER_MS = 2000;
 /** A run's time limit is the backstop for a step count that does not show until the run ends. */
-const WARM_UP_MS = 60_000;
-const MS_PER_STEP = 20_000;
+const WARM_UP_SECONDS = 60;
+const SECONDS_PER_STEP = 20;
 const OUT_OF_FUNDS = 'Its balance is too low.';
 
 interface Handle {
@@ -81,10 +80,13 @@ async function poll(handle: Handle, args: Args, context: Context): Promise<Stand
 export const browser = defineJobAdapter<Args, BrowserTaskDraft, Handle>(browserTask, {
   features: ['progress', 'can be cancelled'],
   quote: ({ max_steps }, { step }) => ({ priceNanoUsd: step * BigInt(max_steps) }),
-  async start({ url, goal, max_steps }, { http, deadline }) {
-    const longestMs = timeoutMs(deadline, 1000, WARM_UP_MS + MS_PER_STEP * max_steps);
+  async start({ url, goal, max_steps }, { http }) {
+    const max_duration_seconds = Math.min(
+      WARM_UP_SECONDS + SECONDS_PER_STEP * max_steps,
+      browserTask.job?.longestSeconds ?? Infinity,
+    );
     const { run_id, error } = await http.post('/v1/automation/run-async', {
-      json: { url, goal, agent_config: { max_duration_seconds: Math.floor(longestMs / 1000) } },
+      json: { url, goal, agent_config: { max_duration_seconds } },
       reply: startReply,
     });
     if (run_id)

@@ -19,6 +19,8 @@ import { Relay } from './relay.js';
 
 /** Tavily serves up to this many pages, in one request. Crawl4AI serves more, as a job. */
 const SMALL_CRAWL_PAGES = 20;
+/** Tavily's own limit of 150 s, and time for its answer to pass through treg. */
+const SMALL_CRAWL_TIMEOUT_MS = 180_000;
 /** The ceiling of a Crawl4AI job has to cover this, whatever its size. */
 const LARGE_CRAWL_RESERVE = usd('0.07515');
 const USD_PER_USAGE_UNIT = 0.001;
@@ -159,6 +161,7 @@ async function poll(id: string, args: CrawlArgs, context: Context): Promise<Stan
 /** It has no `cancel`: treg has no way to stop a crawl. */
 export const crawl = defineJobAdapter<CrawlArgs, WebCrawlDraft, string>(webCrawl, {
   safeToRestart: true,
+  startTimeoutMs: SMALL_CRAWL_TIMEOUT_MS,
   quote(args, prices) {
     const small = quoteSized(smallSize(args, prices));
     return isLarge(args) ? { ...small, priceNanoUsd: prices.page * BigInt(args.max_pages) } : small;
