@@ -1,12 +1,11 @@
-# For the NATS project's chart. It needs the secrets nats-tls (a certificate for the name `nats`) and nats-auth.
+# For the NATS project's chart. It needs the secrets nats-tls (a certificate for the name `nats`) and nats-auth,
+# whose `password` must start with a letter.
 config:
   cluster: { enabled: true, replicas: 3 }
   nats:
     tls: { enabled: true, secretName: nats-tls }
   merge:
     authorization: { user: toolbooth, password: << $NATS_PASSWORD >> }
-    # Clients keep to the name on the certificate.
-    cluster: { no_advertise: true }
 container:
   env:
     NATS_PASSWORD:

@@ -1,6 +1,6 @@
 import { setImmediate as endOfTurn } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
-import { ToolboothError } from '@toolbooth/contracts';
+import { outcomeUnknown, unavailable } from '@toolbooth/bus';
 import { LOG, type Logger } from '@toolbooth/service';
 import { CommitFailure, Committer } from './committer.js';
 import type { LedgerOperation } from './operation.js';
@@ -14,18 +14,6 @@ interface Waiting {
   operation: LedgerOperation;
   resolve(answer: unknown): void;
   reject(error: unknown): void;
-}
-
-function unavailable(): ToolboothError {
-  const message = 'Billing cannot take this call right now. Try again shortly.';
-  return new ToolboothError('tools_unavailable', message, { retryAfterMs: 1000 });
-}
-
-function outcomeUnknown(): ToolboothError {
-  return new ToolboothError(
-    'outcome_unknown',
-    'Billing could not confirm this call. Repeat it with the same Idempotency-Key, or check your activity.',
-  );
 }
 
 /** Commits together whatever arrived during the commit before. There is no timer: when idle, it commits at once. */

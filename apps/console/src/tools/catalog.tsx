@@ -20,7 +20,11 @@ export function Catalog(): ReactNode {
     />
   );
   return (
-    <Page title="Tools" lead="List prices for a usual call. Open a tool to try it." actions={finder}>
+    <Page
+      title="Tools"
+      lead="Prices are for a usual call on the first provider. Open a tool to try it."
+      actions={finder}
+    >
       <Cards search={search} />
     </Page>
   );
@@ -48,7 +52,7 @@ function Cards({ search }: { search: string }): ReactNode {
 }
 
 function Card({ tool }: { tool: Tool }): ReactNode {
-  const prices = tool.available_providers.map((id) => tool.cost_per_call[id] ?? 0);
+  const [first] = tool.available_providers;
   return (
     <li className="card">
       <h2>
@@ -60,9 +64,9 @@ function Card({ tool }: { tool: Tool }): ReactNode {
         <span className="quiet" title={tool.providers.join(', ')}>
           {tool.providers.join(', ')}
         </span>
-        {prices.length > 0 ? (
+        {first ? (
           <span>
-            from <Money amount={Math.min(...prices)} />
+            <Money amount={tool.cost_per_call[first] ?? 0} /> a call
           </span>
         ) : (
           <span className="tag">No provider key</span>

@@ -2,11 +2,13 @@ import { Injectable } from '@nestjs/common';
 import {
   type CachePreferences,
   type EarlierCall,
+  type Settlement,
   SETTLEMENT_GRACE_MS,
   toFailure,
-  type ToolCall,
   ToolboothError,
+  type ToolCall,
   type ToolResult,
+  type Usage,
 } from '@toolbooth/contracts';
 import type { Generation } from '../generations/generation.js';
 import { fingerprintOf, Generations } from '../generations/generations.js';
@@ -61,18 +63,7 @@ export class Calls {
         'The call ended after its deadline, and was not charged. Try again.',
       );
     }
-    const { generationId, provider, servedBy, cached } = settlement;
-    const { usage } = settled;
-    return {
-      kind: 'result',
-      generationId,
-      provider: provider ?? '',
-      servedBy,
-      resultJson,
-      usage,
-      cached,
-      replayed: false,
-    };
+    return toResult(settlement, settled.usage, resultJson, false);
   }
 
   private async replay({ generationId, ending }: EarlierCall): Promise<ToolResult> {
@@ -85,17 +76,7 @@ export class Calls {
         'The result under this Idempotency-Key has expired. Use a new key.',
       );
     }
-    const { provider, servedBy, usage, cached } = ending;
-    return {
-      kind: 'result',
-      generationId,
-      provider: provider ?? '',
-      servedBy,
-      resultJson,
-      usage,
-      cached,
-      replayed: true,
-    };
+    return toResult({ ...ending, generationId }, ending.usage, resultJson, true);
   }
 
   private async lookUp(
@@ -112,6 +93,29 @@ export class Calls {
       .put(cache, cacheId, { resultJson, provider, servedBy, storedAt: Date.now() })
       .catch(() => undefined);
   }
+}
+
+function toResult(
+  {
+    generationId,
+    provider,
+    servedBy,
+    cached,
+  }: Pick<Settlement, 'generationId' | 'provider' | 'servedBy' | 'cached'>,
+  usage: Usage,
+  resultJson: string,
+  replayed: boolean,
+): ToolResult {
+  return {
+    kind: 'result',
+    generationId,
+    provider: provider ?? '',
+    servedBy,
+    resultJson,
+    usage,
+    cached,
+    replayed,
+  };
 }
 
 function withToolsOwnWords(error: unknown, { trail }: Generation): unknown {

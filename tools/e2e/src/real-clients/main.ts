@@ -48,7 +48,7 @@ const nowhere = 'http://127.0.0.1:9';
 const env = {
   PATH: `${join(installed, 'node_modules/.bin')}:${process.env.PATH ?? ''}`,
   HOME: home,
-  CLAUDE_CONFIG_DIR: home,
+  CLAUDE_CONFIG_DIR: join(home, 'claude'),
   CODEX_HOME: home,
   BROWSER: 'true',
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
