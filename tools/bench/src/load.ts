@@ -35,7 +35,9 @@ export function httpCall({ url, method = 'POST', headers, body, proof }: Request
           onResponseStart: (_controller, status) => {
             isOk = status < 300;
           },
-          onResponseData: (_controller, chunk) => void (proof && chunks.push(chunk)),
+          onResponseData: (_controller, chunk) => {
+            if (proof) chunks.push(chunk);
+          },
           onResponseEnd: () => resolve(isOk && (!proof || Buffer.concat(chunks).includes(proof))),
           onResponseError: () => resolve(false),
         },
