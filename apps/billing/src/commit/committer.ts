@@ -13,6 +13,8 @@ import { encodeDrafts, writeDrafts } from './writing.js';
 
 /** Accounts, meters and holds together: about 100 MB at most. */
 const ROWS_REMEMBERED = 150_000;
+/** A book is then read anew, without the meters of keys that are no longer used. */
+const BOOK_LIFETIME_MS = 120_000;
 /** Data exceptions, broken constraints, and values past a limit. */
 const BAD_DATA = /^(22|23|54)/;
 
@@ -42,6 +44,7 @@ interface Decided {
 export class Committer {
   private readonly books = new LRUCache<string, Book>({
     maxSize: ROWS_REMEMBERED,
+    ttl: BOOK_LIFETIME_MS,
     sizeCalculation: ({ meters, holds }) => 1 + meters.size + holds.size,
   });
 
@@ -63,7 +66,7 @@ export class Committer {
       client.release();
       for (const { book, account } of drafts) {
         account.version++;
-        this.books.set(account.organizationId, book);
+        this.books.set(account.organizationId, book, { start: book.readAt });
       }
       this.watch.committed(drafts, performance.now() - startedAt);
       return outcomes;

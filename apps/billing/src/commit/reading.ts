@@ -28,7 +28,7 @@ const statements = {
 export type Step = [draft: Draft, operation: LedgerOperation];
 
 function toBook(account: Account): Book {
-  return { account, meters: new Map(), holds: new Map() };
+  return { account, meters: new Map(), holds: new Map(), readAt: performance.now() };
 }
 
 export async function readBooks(connection: Connection, organizationIds: string[]): Promise<Book[]> {

@@ -6,6 +6,8 @@ export interface Book {
   account: Account;
   meters: Map<string, Meter>;
   holds: Map<string, Hold>;
+  /** By `performance.now()`. */
+  readAt: number;
 }
 
 export type Payer = Pick<Hold, 'spenderKind' | 'spenderId' | 'projectId'>;

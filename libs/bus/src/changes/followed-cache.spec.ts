@@ -7,6 +7,7 @@ const cachedKeys = () => ['a', 'b'].filter((key) => cache.peek(key));
 
 beforeEach(async () => {
   jest.useFakeTimers();
+  jest.advanceTimersByTime(1);
   cache = new FollowedCache({ listen: (_feed, listener) => (hear = listener) }, { subject: 'changes' }, 10);
   hear({ after: 5, upTo: 5, topics: [] });
   await Promise.all([load('a', 'first'), load('b', 'second')]);
@@ -28,6 +29,19 @@ it('trusts nothing after 1.5 s without a current heartbeat', () => {
   hear({ after: 4, upTo: 4, topics: [] });
   expect(cachedKeys()).toEqual(['a', 'b']);
   jest.advanceTimersByTime(200);
+  expect(cachedKeys()).toEqual([]);
+});
+
+it('lets a value go after two minutes', () => {
+  const listen = (seconds) => {
+    for (let second = 0; second < seconds; second++) {
+      jest.advanceTimersByTime(1000);
+      hear({ after: 5, upTo: 5, topics: [] });
+    }
+  };
+  listen(119);
+  expect(cachedKeys()).toEqual(['a', 'b']);
+  listen(2);
   expect(cachedKeys()).toEqual([]);
 });
 

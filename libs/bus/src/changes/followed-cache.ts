@@ -4,6 +4,8 @@ import type { Bus } from '../bus.js';
 
 const SILENCE_LIMIT_MS = 1500;
 const MAX_CHANGED_TOPICS = 10_000;
+/** Memory then follows the keys in use, and not all that were ever seen. */
+const LIFETIME_MS = 120_000;
 
 export interface Loaded<Value> {
   value: Value;
@@ -27,7 +29,7 @@ export class FollowedCache<Value> {
   private heardAt = -Infinity;
 
   constructor(bus: Pick<Bus, 'listen'>, feed: BusEvent<Changes>, maxEntries: number) {
-    this.entries = new LRUCache({ max: maxEntries });
+    this.entries = new LRUCache({ max: maxEntries, ttl: LIFETIME_MS, ttlAutopurge: true, perf: performance });
     bus.listen(feed, (changes) => this.follow(changes));
   }
 
