@@ -60,7 +60,7 @@ export async function measure(stage: Stage, scenario: Scenario, seconds: number)
 export async function alternate(
   stage: Stage,
   scenarios: Scenario[],
-  { rounds = 5, seconds = 3, warmUpSeconds = seconds }: Plan = {},
+  { rounds = 3, seconds = 2, warmUpSeconds = seconds }: Plan = {},
 ): Promise<Figures[]> {
   for (const scenario of scenarios) await measure(stage, scenario, warmUpSeconds);
   const results = scenarios.map((): Figures[] => []);

@@ -16,6 +16,8 @@ interface WasmRuntime {
   ): Promise<{ instance: { exports: { __wbindgen_start(): void } } }>;
 }
 
+await loadEngine();
+
 export function prismaFolderOf(service: string): URL {
   return new URL(`../../../apps/${service}/prisma/`, import.meta.url);
 }
@@ -33,7 +35,6 @@ export async function missingSql(service: string, scratchUrl: string): Promise<s
   });
   await pool.end();
 
-  await loadEngine();
   const content = await readFile(new URL('schema.prisma', folder), 'utf8');
   const files = [{ path: 'schema.prisma', content }];
   const scratch = new pg.Pool({ connectionString: scratchUrl });

@@ -9,7 +9,7 @@ const newHealth = () => new RouteHealth(new AttemptWatch(new Metrics(), pino({ l
 
 const [first, second] = ['first', 'second'].map((id) => ({
   id,
-  offer: { adapter: { tool: { name: 'web_search' } } },
+  offer: { provider: { id }, adapter: { tool: { name: 'web_search' } } },
 }));
 
 function after(failures, kind) {

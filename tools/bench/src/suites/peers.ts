@@ -19,7 +19,11 @@ export async function peers(stage: Stage, chartFile?: string): Promise<void> {
     proxy,
     await portkey(stage),
   ];
-  const figures = await compare(stage, 'Beside the peers, 64 callers', scenarios, { warmUpSeconds: 5 });
+  const figures = await compare(stage, 'Beside the peers, 64 callers', scenarios, {
+    rounds: 5,
+    seconds: 3,
+    warmUpSeconds: 4,
+  });
   const bars = scenarios.map(({ name, target }, index) => ({
     name,
     value: figures[index]?.perSecond ?? 0,

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { memoryKb } from '@toolbooth/e2e';
 import { entrances } from '../calls.js';
 import { compare, measure } from '../compare.js';
-import { closedLoad, httpCall, type Load, openLoad, percentile } from '../load.js';
+import { closedLoad, httpCall, type Load, median, openLoad, percentile } from '../load.js';
 import { printTable } from '../report.js';
 import { type Booth, SMALL, type Stage } from '../stage.js';
 
@@ -126,15 +126,18 @@ export async function soak(stage: Stage): Promise<void> {
   };
   const rows = [];
   for (let minute = 2; minute <= 20; minute += 2) {
+    const samplesMb: number[] = [];
+    const watch = setInterval(() => samplesMb.push(services() / 1024), 5000);
     const [{ latenciesMs, failures }] = await Promise.all([
       openLoad(call, 500, 120),
       openLoad(replaceKey, 20, 120),
     ]);
-    rows.push([String(minute), latenciesMs.length, String(failures), services() / 1024]);
+    clearInterval(watch);
+    rows.push([String(minute), latenciesMs.length, String(failures), median(samplesMb)]);
   }
   printTable(
     'Twenty minutes at 500 calls and 20 new keys a second',
-    ['Minute', 'Calls', 'Failed', 'Memory MB, without Postgres'],
+    ['Minute', 'Calls', 'Failed', 'Median memory MB, without Postgres'],
     rows,
   );
 }
