@@ -12,6 +12,7 @@ ingress:
 settings:
   # Leave these out if the cluster reaches the internet directly.
   HTTPS_PROXY: http://proxy.example.com:3128
+  HTTP_PROXY: http://proxy.example.com:3128
   NO_PROXY: .svc,.cluster.local
 
 config:

@@ -92,7 +92,7 @@ it('gets from an empty database to a sign-in, a billed call and a job, as the de
     ),
   };
   const cluster = new SmallCluster(
-    renderChart('--set', `publicUrl=${url},settings.HTTPS_PROXY=${proxy.url}`),
+    renderChart('--set', `publicUrl=${url},settings.HTTP_PROXY=${proxy.url}`),
     secrets,
     folder,
     cleanup,

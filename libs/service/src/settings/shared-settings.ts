@@ -100,9 +100,9 @@ export const egressSettings = {
     )
     .default([])
     .describe('Private CIDR ranges that URLs given by users may reach, comma-separated.'),
-  HTTPS_PROXY: proxyAddress.describe('The proxy for outbound https requests.'),
-  HTTP_PROXY: proxyAddress.describe(
-    'The proxy for outbound http requests. Without it, `HTTPS_PROXY` serves both.',
+  HTTPS_PROXY: proxyAddress.describe(
+    'The proxy for outbound https requests. Without it, `HTTP_PROXY` serves both.',
   ),
+  HTTP_PROXY: proxyAddress.describe('The proxy for outbound http requests.'),
   NO_PROXY: z.string().optional().describe('Hosts that are reached without the proxy, comma-separated.'),
 };
