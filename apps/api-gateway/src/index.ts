@@ -1,4 +1,4 @@
-import { gatewayServerOptions, gatewaySettings, readBodiesAsJson } from '@toolbooth/gateway';
+import { gatewayServerOptions, gatewaySettings, prepareGatewayHttp } from '@toolbooth/gateway';
 import type { ServiceDefinition } from '@toolbooth/service';
 import { ApiGatewayModule } from './api-gateway.module.js';
 import { sendFailure } from './errors/error-filter.js';
@@ -15,5 +15,5 @@ export const apiGateway: ServiceDefinition = {
     frameworkErrors: (_error, request, reply) =>
       sendFailure({ code: 'invalid_request', message: 'The URL is malformed.' }, request, reply),
   },
-  prepareHttp: (app) => readBodiesAsJson(app.getHttpAdapter().getInstance()),
+  prepareHttp: prepareGatewayHttp,
 };

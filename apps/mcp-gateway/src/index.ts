@@ -1,4 +1,4 @@
-import { gatewayServerOptions, readBodiesAsJson } from '@toolbooth/gateway';
+import { gatewayServerOptions, prepareGatewayHttp } from '@toolbooth/gateway';
 import type { ServiceDefinition } from '@toolbooth/service';
 import { McpGatewayModule } from './mcp-gateway.module.js';
 import { mcpSettings } from './settings.js';
@@ -9,5 +9,5 @@ export const mcpGateway: ServiceDefinition = {
   module: McpGatewayModule,
   needs: ['auth', 'router', 'billing'],
   fastify: gatewayServerOptions,
-  prepareHttp: (app) => readBodiesAsJson(app.getHttpAdapter().getInstance()),
+  prepareHttp: prepareGatewayHttp,
 };

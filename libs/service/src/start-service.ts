@@ -75,7 +75,8 @@ export async function startService(
     exports: [SETTINGS, LOG, Bus, Health, Metrics, Tracing],
   };
 
-  const adapter = new FastifyAdapter(definition.fastify);
+  // No service uses Express-style middleware, whose hook would run on every request.
+  const adapter = new FastifyAdapter({ ...definition.fastify, skipMiddie: true });
   const http = adapter.getInstance();
   let app: NestFastifyApplication | undefined;
   const stop = async (): Promise<void> => {

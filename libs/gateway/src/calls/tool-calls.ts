@@ -6,13 +6,12 @@ import {
   formatUsd,
   SETTLEMENT_GRACE_MS,
   toFailure,
-  ToolboothError,
   type ToolCall,
   type Usage,
 } from '@toolbooth/contracts';
 import { Metrics, SETTINGS, Tracing } from '@toolbooth/service';
+import { Capacity, overCapacity } from '../overload/capacity.js';
 import type { GatewaySettings } from '../settings.js';
-import { Capacity } from './capacity.js';
 
 /** For the router's last word to reach us. */
 const TRANSIT_MS = 500;
@@ -55,11 +54,7 @@ export class ToolCalls {
 
   private async send(call: Omit<ToolCall, 'deadline'>): Promise<CallAnswer> {
     const { organizationId } = call.spender;
-    if (!this.capacity.tryTake(organizationId)) {
-      const message =
-        'Too many calls are in progress. This one was not started or charged. Try again shortly.';
-      throw new ToolboothError('tools_unavailable', message, { retryAfterMs: 1000 });
-    }
+    if (!this.capacity.tryTake(organizationId)) throw overCapacity;
     const deadline = Date.now() + this.timeoutMs;
     try {
       return await this.bus.request(

@@ -1,6 +1,8 @@
 import { newGenerationId } from '@toolbooth/contracts';
+import type { ServiceDefinition } from '@toolbooth/service';
 import type { FastifyServerOptions } from 'fastify';
-import { MAX_BODY_BYTES } from './json-bodies.js';
+import { takeTurns } from '../overload/turnstile.js';
+import { MAX_BODY_BYTES, readBodiesAsJson } from './json-bodies.js';
 
 export const GENERATION_HEADER = 'x-toolbooth-generation-id';
 
@@ -11,3 +13,9 @@ export const gatewayServerOptions = {
   // A redirect to the other spelling would lose the Authorization header.
   routerOptions: { ignoreTrailingSlash: true, ignoreDuplicateSlashes: true, maxParamLength: 16_384 },
 } satisfies FastifyServerOptions;
+
+export const prepareGatewayHttp: ServiceDefinition['prepareHttp'] = (app) => {
+  const http = app.getHttpAdapter().getInstance();
+  takeTurns(http);
+  readBodiesAsJson(http);
+};

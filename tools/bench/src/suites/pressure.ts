@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { memoryKb } from '@toolbooth/e2e';
-import { entrances } from '../calls.js';
+import { entrances, SEARCH } from '../calls.js';
 import { compare, measure } from '../compare.js';
 import { closedLoad, httpCall, type Load, median, openLoad, percentile } from '../load.js';
 import { printTable } from '../report.js';
@@ -72,35 +71,41 @@ export async function inFlight(stage: Stage): Promise<void> {
 }
 
 export async function overload(stage: Stage): Promise<void> {
-  const SECONDS = 10;
+  const [ROUNDS, SECONDS] = [3, 10];
   const target = await stage.toolbooth();
-  const [quietKey = ''] = await keysOfNewOrganizations(target, 1);
-  const [call, quiet] = [entrances.REST(target), entrances.REST(target, { key: () => quietKey })];
-  await measure(stage, { name: 'Warm-up', target, call }, SECONDS);
-  const { perSecond: peak } = await measure(stage, { name: 'Peak', target, call }, SECONDS);
+  const call = entrances.REST(target);
   const unknownKeys = entrances.REST(target, { key: () => `sk-tb-v1-${randomUUID()}` });
-  const floods: Record<string, () => Promise<Load>> = {
-    '3,000 callers on a cap of 1,000, who wait a second when refused': () =>
-      closedLoad(call, 3000, SECONDS, 1000),
-    'The same, who never wait': () => closedLoad(call, 3000, SECONDS),
-    'Calls sent at three times the peak rate': () => openLoad(call, 3 * peak, SECONDS),
+  // Its client shares no connection with the flood, so it has to open its own through the crowd.
+  const { client } = await target.toolbooth.newOrganization({ credits: 10_000 });
+  const quiet = async (): Promise<boolean> => (await client.call('web_search', SEARCH)).status === 200;
+  const floods: Record<string, (peak: number) => Promise<Load>> = {
+    'Calls sent at three times the peak rate': (peak) => openLoad(call, 3 * peak, SECONDS, 9000),
+    '3,000 callers, who wait a second when refused': () => closedLoad(call, 3000, SECONDS, 1000),
+    '3,000 callers, who never wait': () => closedLoad(call, 3000, SECONDS),
     'Made-up keys, 64 callers': () => closedLoad(unknownKeys, 64, SECONDS),
   };
+  await measure(stage, { name: 'Warm-up', target, call }, SECONDS);
   const rows = [];
   for (const [name, flood] of Object.entries(floods)) {
-    const [loud, calm] = await Promise.all([flood(), openLoad(quiet, 20, SECONDS)]);
+    const rounds: { peak: number; loud: Load; calm: Load }[] = [];
+    while (rounds.length < ROUNDS) {
+      const { perSecond: peak } = await measure(stage, { name: 'Peak', target, call }, 3);
+      const [loud, calm] = await Promise.all([flood(peak), openLoad(quiet, 20, SECONDS)]);
+      rounds.push({ peak, loud, calm });
+    }
+    const of = (figure: (round: (typeof rounds)[number]) => number): number => median(rounds.map(figure));
     rows.push([
       name,
-      loud.latenciesMs.length / loud.seconds / peak,
-      loud.failures / loud.seconds,
-      String(calm.failures),
-      percentile(calm.latenciesMs, 0.5),
+      of(({ loud, peak }) => (loud.latenciesMs.length + loud.failures) / SECONDS / peak),
+      of(({ loud, peak }) => loud.latenciesMs.length / loud.seconds / peak),
+      String(rounds.reduce((total, { calm }) => total + calm.failures, 0)),
+      of(({ calm }) => percentile(calm.latenciesMs, 0.5)),
+      of(({ calm }) => percentile(calm.latenciesMs, 0.99)),
     ]);
-    await sleep(5000);
   }
   printTable(
     'Overload by one organization',
-    ['', 'Served, of peak', 'Refused/s', 'Quiet tenant: failed', 'Quiet tenant: p50 ms'],
+    ['', 'Sent, of peak', 'Served, of peak', 'Quiet tenant: failed', 'p50 ms', 'p99 ms'],
     rows,
   );
 }
