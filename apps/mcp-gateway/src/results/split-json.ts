@@ -14,7 +14,7 @@ type Member = [key: string, value: unknown];
  * item and texts where they left off. An object's short scalars (a page's url and title) are on each of its parts.
  */
 export function splitJson(value: unknown, room: number): unknown[] {
-  if (sizeOf(value) <= room) return [value];
+  if (sizeOf(value, room) <= room) return [value];
   if (typeof value === 'string') return splitText(value, room);
   if (room < LEAST_ROOM || typeof value !== 'object' || value === null)
     return splitText(JSON.stringify(value), room);
@@ -33,7 +33,7 @@ function splitObject(object: object, room: number): object[] {
   const labels: Member[] = [];
   const others: Piece<Member>[] = [];
   let roomLeft = room - 2;
-  for (const member of Object.entries(object).map(toPiece)) {
+  for (const member of Object.entries(object).map((each) => toPiece(each, room))) {
     const isLabel = isScalar(member.value[1]) && roomLeft - member.size > room * 0.85;
     if (!isLabel) others.push(member);
     else {
@@ -52,7 +52,7 @@ function splitObject(object: object, room: number): object[] {
     .filter(({ size }) => size >= room / 10)
     .flatMap(({ value: [key, value] }) => {
       const roomInside = Math.max(roomLeft * SHARE_PASSED_DOWN - reserved - sizeOf(key), LEAST_ROOM / 2);
-      return splitJson(value, roomInside).map((part) => toPiece([key, part]));
+      return splitJson(value, roomInside).map((part) => toPiece([key, part], room));
     });
   const repeatsKey = (page: Member[], [key]: Member): boolean => page.at(-1)?.[0] === key;
   return pack([...small, ...large], roomLeft, repeatsKey).map((members) =>
@@ -93,14 +93,24 @@ function pack<Value>(
   return pages;
 }
 
-function toPiece(member: Member): Piece<Member> {
-  return { value: member, size: sizeOf(member) };
+function toPiece(member: Member, room: number): Piece<Member> {
+  return { value: member, size: sizeOf(member, room) };
 }
 
 function isScalar(value: unknown): boolean {
   return typeof value !== 'object' || value === null;
 }
 
-function sizeOf(value: unknown): number {
-  return JSON.stringify(value).length;
+/** Its length as JSON, or Infinity if a text in it is past `most`: that spares writing a long one to measure it. */
+function sizeOf(value: unknown, most = Infinity): number {
+  return holdsTextPast(most, value) ? Infinity : JSON.stringify(value).length;
+}
+
+function holdsTextPast(most: number, value: unknown, levels = 3): boolean {
+  if (typeof value === 'string') return value.length > most;
+  return (
+    levels > 0 &&
+    !isScalar(value) &&
+    Object.values(value as object).some((member) => holdsTextPast(most, member, levels - 1))
+  );
 }
