@@ -1,9 +1,13 @@
 import { EgressError, exchange, type OutboundRequest, type OutboundResponse } from '@toolbooth/egress';
 import type { Dispatcher } from 'undici';
 import type { z } from 'zod';
+import { LargeAnswers } from './large-answers.js';
 import { type FailureKind, ProviderFailure } from './provider-failure.js';
 
 export const MAX_PROVIDER_ANSWER_BYTES = 32 * 1024 * 1024;
+
+/** One for the process, as it guards the thread. */
+const largeAnswers = new LargeAnswers();
 
 type Query = Record<string, string | number | boolean | undefined>;
 
@@ -20,6 +24,7 @@ export interface ProviderRequest {
 export class ProviderResponse {
   readonly status: number;
   readonly bytes: Buffer;
+  private json: unknown;
 
   constructor(private readonly response: OutboundResponse) {
     this.status = response.status;
@@ -33,7 +38,7 @@ export class ProviderResponse {
   /** The body if it has this shape. For error bodies, which can be anything. */
   peek<Body>(shape: z.ZodType<Body>): Body | undefined {
     try {
-      return shape.parse(JSON.parse(this.bytes.toString()));
+      return shape.parse((this.json ??= JSON.parse(this.bytes.toString())));
     } catch {
       return undefined;
     }
@@ -92,10 +97,11 @@ export class ProviderHttp {
     path: string,
     request: ProviderRequest = {},
   ): Promise<ProviderResponse> {
-    const { dispatcher, wire } = this.connection;
+    const { dispatcher, wire, deadline } = this.connection;
     const response = new ProviderResponse(
       await exchange(dispatcher, this.toOutbound(method, path, request)).catch(rethrowAsFailure),
     );
+    await largeAnswers.turnOf(response.bytes.length, deadline);
     const failure = wire.classify?.(response) ?? classifyStatus(response.status);
     if (failure) throw typeof failure === 'string' ? response.failure(failure) : failure;
     return response;

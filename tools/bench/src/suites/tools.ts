@@ -1,7 +1,7 @@
 import { builtInTools } from '@toolbooth/catalog';
 import { entrances } from '../calls.js';
 import { alternate, compare, measure, type Scenario } from '../compare.js';
-import { closedLoad, openLoad, percentile } from '../load.js';
+import { closedLoad, type Load, openLoad, percentile } from '../load.js';
 import { printTable } from '../report.js';
 import { type Booth, SMALL, type Stage } from '../stage.js';
 
@@ -87,10 +87,21 @@ export async function sizes(stage: Stage): Promise<void> {
   await stage.tune(large.tuning ?? {});
   await large.call(0);
   const small = entrances.REST(target, { tool: 'translate', args: { text: 'Hello', target: 'tr' } });
-  const alone = await openLoad(small, 100, 5);
-  const [beside] = await Promise.all([openLoad(small, 100, 5), closedLoad(large.call, 2, 5)]);
-  const rows = Object.entries({ Alone: alone, 'Beside two callers of 3 MB pages': beside }).map(
-    ([name, { latenciesMs }]) => [name, percentile(latenciesMs, 0.5), percentile(latenciesMs, 0.99)],
+  const latencies = ({ latenciesMs }: Load): number[] =>
+    [0.5, 0.99].map((share) => percentile(latenciesMs, share));
+  const rate = ({ latenciesMs, seconds }: Load): number => latenciesMs.length / seconds;
+  const largeAlone = await closedLoad(large.call, 2, 5);
+  const smallAlone = await openLoad(small, 100, 5);
+  const [smallBeside, largeBeside] = await Promise.all([
+    openLoad(small, 100, 5),
+    closedLoad(large.call, 2, 5),
+  ]);
+  printTable(
+    '100 small calls a second, and two callers of 3 MB pages',
+    ['', 'Small, p50 ms', 'Small, p99 ms', 'Pages a second'],
+    [
+      ['Each alone', ...latencies(smallAlone), rate(largeAlone)],
+      ['Together', ...latencies(smallBeside), rate(largeBeside)],
+    ],
   );
-  printTable('100 small calls a second', ['', 'p50 ms', 'p99 ms'], rows);
 }
