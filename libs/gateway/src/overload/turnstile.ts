@@ -5,7 +5,7 @@ import { Capacity, overCapacity } from './capacity.js';
 const STARTS_PER_TURN = 16;
 const STARTS_PER_SHORT_TURN = 4;
 /** Refusing takes time too, and callers who retry at once would otherwise have all of it. */
-const REFUSALS_PER_TURN = 40;
+const REFUSALS_PER_TURN = 44;
 const MOST_WAITING = 10_000;
 const LONGEST_LINE = 1000;
 

@@ -28,7 +28,7 @@ export async function tenants(stage: Stage): Promise<void> {
       call: entrances.REST(target, { key: () => keys[turn++ % keys.length] ?? '' }),
     },
   ];
-  await compare(stage, 'Tenants', scenarios, { warmUpSeconds: 10 });
+  await compare(stage, 'Tenants', scenarios, { rounds: 7, seconds: 3, warmUpSeconds: 10 });
 }
 
 export async function replicas(stage: Stage): Promise<void> {
@@ -71,7 +71,7 @@ export async function inFlight(stage: Stage): Promise<void> {
 }
 
 export async function overload(stage: Stage): Promise<void> {
-  const [ROUNDS, SECONDS] = [3, 10];
+  const [ROUNDS, SECONDS] = [5, 10];
   const target = await stage.toolbooth();
   const call = entrances.REST(target);
   const unknownKeys = entrances.REST(target, { key: () => `sk-tb-v1-${randomUUID()}` });
