@@ -32,34 +32,37 @@ export class ReplicaProxy {
 
   forward(request: IncomingMessage, response: ServerResponse): void {
     const { 'content-length': length = '0', 'transfer-encoding': chunked } = request.headers;
-    if (chunked || Number(length) > MAX_BUFFERED_BYTES) return this.send(request, response, request, 0);
-    if (length === '0') return this.send(request, response, null, this.upstreams.length);
+    if (chunked || Number(length) > MAX_BUFFERED_BYTES)
+      return this.send(request, response, request, this.inTurn().slice(0, 1));
+    if (length === '0') return this.send(request, response, null, this.inTurn());
     const chunks: Buffer[] = [];
     request.on('data', (chunk: Buffer) => chunks.push(chunk));
-    request.on('end', () => this.send(request, response, Buffer.concat(chunks), this.upstreams.length));
+    request.on('end', () => this.send(request, response, Buffer.concat(chunks), this.inTurn()));
   }
 
-  private send(request: IncomingMessage, response: ServerResponse, body: Body, retries: number): void {
-    const upstream = this.nextUp();
+  private send(
+    request: IncomingMessage,
+    response: ServerResponse,
+    body: Body,
+    [upstream, ...others]: Upstream[],
+  ): void {
     if (!upstream) return sendError(response, unavailable());
     const headers = endToEnd(request.headers);
     const { remoteAddress = '' } = request.socket;
     const earlierHops = headers['x-forwarded-for'];
     headers['x-forwarded-for'] = earlierHops ? `${String(earlierHops)}, ${remoteAddress}` : remoteAddress;
-    const onUnsent = (): void =>
-      retries > 0 ? this.send(request, response, body, retries - 1) : sendError(response, unavailable());
+    const onUnsent = (): void => this.send(request, response, body, others);
     upstream.pool.dispatch(
       { path: request.url ?? '/', method: request.method ?? 'GET', headers, body },
       new Relay(response, onUnsent),
     );
   }
 
-  private nextUp(): Upstream | undefined {
-    for (let left = this.upstreams.length; left > 0; left--) {
-      const upstream = this.upstreams[this.turn++ % this.upstreams.length];
-      if (upstream?.process.isUp) return upstream;
-    }
-    return undefined;
+  /** A request keeps this order, so that it tries each replica once however many others come between. */
+  private inTurn(): Upstream[] {
+    const up = this.upstreams.filter(({ process }) => process.isUp);
+    const first = this.turn++ % up.length;
+    return [...up.slice(first), ...up.slice(0, first)];
   }
 }
 
