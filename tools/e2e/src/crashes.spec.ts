@@ -86,6 +86,19 @@ describe.each(['jobs', 'router', 'billing', 'nats'])('when %s is killed', (name)
   }, 240_000);
 });
 
+it('keeps a new job whose first step comes later than a call may last', async () => {
+  const { client } = await toolbooth.newOrganization();
+  const args = { url: 'https://example.com/', max_pages: 2 };
+  const { body: job } = await client.call('web_crawl', args, { provider: 'firecrawl' });
+  toolbooth.kill('billing', 'SIGSTOP');
+  await sleep(11_000);
+  toolbooth.kill('billing', 'SIGCONT');
+
+  const { body } = await client.get(`/v1/tools/jobs/${job.id}`, { prefer: 'wait=40' });
+
+  expect([body.status, body.error?.code]).toEqual(['completed', undefined]);
+});
+
 it.each(['api-gateway', 'router', 'billing', 'auth'])(
   'finishes the calls in hand when %s is asked to stop',
   async (name) => {

@@ -21,6 +21,8 @@ import type { JobState } from './job-state.js';
 import { startingOn } from './job-phases.js';
 
 const PATIENCE_MS = 4000;
+/** The first step extends the hold. One that is lost is repeated only after its lease, however short calls are. */
+const FIRST_STEP_WITHIN_MS = 20_000;
 
 /** A job enters like any call: a hold, and then a row in `jobs`. No provider is called yet. */
 @Injectable()
@@ -31,7 +33,7 @@ export class JobEntrance {
   ) {}
 
   async start(generation: Generation, call: ToolCall): Promise<StartedJob> {
-    const holdDeadline = call.deadline + SETTLEMENT_GRACE_MS;
+    const holdDeadline = Math.max(call.deadline, Date.now() + FIRST_STEP_WITHIN_MS) + SETTLEMENT_GRACE_MS;
     try {
       const move = await generation.advance(await this.generations.routesOf(generation), holdDeadline);
       if (move.kind === 'give up')
