@@ -1,3 +1,5 @@
+import { inspect } from 'node:util';
+
 /** What a client saw of one call, over all its repeats. Amounts are nano-dollars. */
 export interface ObservedCall {
   /** Also its source in the ledger, and a word of its arguments. */
@@ -5,8 +7,15 @@ export interface ObservedCall {
   isJob: boolean;
   /** The generation that it was answered with, as a result or as a job that ended. */
   answer?: { id: string; charged: bigint };
-  /** Its last try got no answer, or `outcome_unknown`. */
-  wasLost: boolean;
+  hasIdempotencyKey: boolean;
+  /** Each request that was sent for it, in order. */
+  tries: Try[];
+}
+
+export interface Try {
+  sentAt: number;
+  /** `ok`, an error's code, or `lost` if no answer came. */
+  code: string;
 }
 
 export interface Entry {
@@ -15,6 +24,8 @@ export interface Entry {
   organizationId: string;
   spenderId: string;
   charged: bigint;
+  /** When its first provider was called. Its hold, and so its claim of an idempotency key, came before. */
+  calledAt: number | null;
 }
 
 export interface Account {
@@ -36,15 +47,18 @@ export interface Evidence {
   verification: { open_holds: number; problems: unknown[] };
 }
 
+export const isLost = (code = ''): boolean => /^lost$|outcome_unknown/i.test(code);
+
 /** Compares what clients saw, what providers saw and what the ledger says, and gives every broken promise. */
 export function findProblems({ seen, requests, entries, accounts, verification }: Evidence): string[] {
   const entriesOf = Map.groupBy(entries, ({ source }) => source);
   return [
-    ...seen.flatMap((call) =>
-      problemsOfCall(call, entriesOf.get(call.name) ?? [], requests.get(call.name) ?? 0).map(
-        (problem) => `${call.name} ${problem}`,
-      ),
-    ),
+    ...seen.flatMap((call) => {
+      const own = entriesOf.get(call.name) ?? [];
+      return problemsOfCall(call, own, requests.get(call.name) ?? 0).map(
+        (problem) => `${call.name} ${problem}\n${inspect({ ...call, entries: own })}`,
+      );
+    }),
     ...accounts.flatMap((account) =>
       problemsOfAccount(account, entries).map((problem) => `${account.organizationId} ${problem}`),
     ),
@@ -53,11 +67,8 @@ export function findProblems({ seen, requests, entries, accounts, verification }
   ];
 }
 
-function problemsOfCall(
-  { answer, wasLost, isJob }: ObservedCall,
-  entries: Entry[],
-  requests: number,
-): string[] {
+function problemsOfCall(call: ObservedCall, entries: Entry[], requests: number): string[] {
+  const { answer, isJob } = call;
   const charges = entries.filter(({ charged }) => charged > 0n);
   const own = entries.find(({ id }) => id === answer?.id);
   return failedChecks({
@@ -65,10 +76,21 @@ function problemsOfCall(
     'has a result without its record': !!answer && !own,
     'was charged another amount than it was told': !!own && own.charged !== answer?.charged,
     'was charged under another id': !!answer && charges.some((charge) => charge !== own),
-    'was charged for an error': !answer && !wasLost && charges.length > 0,
+    'was charged for an error': !answer && charges.some((charge) => !mayGoUnseen(charge, call)),
     'was charged though no provider saw it': charges.length > 0 && requests === 0,
     'was started twice': isJob && requests > Math.max(1, entries.length),
   });
+}
+
+/**
+ * Only a lost answer may be charged. A client that repeats under its key must learn of that charge, unless its
+ * repeat overtook the lost request and was refused before that one had a hold.
+ */
+function mayGoUnseen({ calledAt }: Entry, { hasIdempotencyKey, tries }: ObservedCall): boolean {
+  const last = tries.at(-1);
+  if (!last || !hasIdempotencyKey) return isLost(last?.code);
+  const wasOvertaken = !isLost(last.code) && calledAt !== null && calledAt >= last.sentAt;
+  return wasOvertaken && tries.some(({ code }) => isLost(code));
 }
 
 function problemsOfAccount(

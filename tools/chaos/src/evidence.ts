@@ -23,7 +23,9 @@ export class EvidenceCollector {
     }).catch(() => undefined);
     this.countRequests();
     const rows = await this.cluster.query<Omit<Entry, 'charged'> & { charged: string }>(
-      'SELECT id, source, organization_id AS "organizationId", spender_id AS "spenderId", charged FROM billing.entries',
+      `SELECT id, source, organization_id AS "organizationId", spender_id AS "spenderId", charged,
+         (extract(epoch FROM created_at) * 1000 + (attempts::json -> 0 ->> 'startedMs')::int)::float8 AS "calledAt"
+       FROM billing.entries`,
     );
     return {
       seen,

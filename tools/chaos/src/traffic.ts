@@ -1,13 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { usd } from '@toolbooth/contracts';
 import type { TestOrganization, Toolbooth } from '@toolbooth/e2e';
-import type { ObservedCall } from './checker.js';
+import { isLost, type ObservedCall } from './checker.js';
 import type { Random } from './random.js';
 
 const RETRY_TIMEOUT_MS = 90_000;
 const JOB_TIMEOUT_MS = 300_000;
 const ANSWER_TIMEOUT_MS = 40_000;
 const MAX_IN_FLIGHT = 600;
+/** About two thirds of what its calls would cost, so that faults meet a balance that is nearly spent. */
+const TOP_UP_USD = 0.13;
+const CALLS_PER_TOP_UP = 100;
 const APIS = ['tools', 'run', 'mcp'];
 
 /** What a client does when its call fails. All but `gives up` send an idempotency key. */
@@ -15,6 +18,7 @@ type Behaviour = 'repeats' | 'gives up' | 'hangs up';
 
 export interface Tenant extends TestOrganization {
   keyLimit?: number;
+  topUp?: () => Promise<unknown>;
 }
 
 /** The fields that matter here, of an answer from any API. */
@@ -34,16 +38,15 @@ interface ResponseBody {
   result?: { structuredContent?: ResponseBody; _meta?: { 'com.toolbooth/generation': ResponseBody } };
 }
 
-const isLost = ({ code }: Reply): boolean => /^lost$|outcome_unknown/i.test(code ?? '');
-const isRetryable = (reply: Reply): boolean =>
-  isLost(reply) || /tools_unavailable|idempotency_in_progress/i.test(reply.code ?? '');
+const isRetryable = ({ code = '' }: Reply): boolean =>
+  isLost(code) || /tools_unavailable|idempotency_in_progress/i.test(code);
 
-/** One with ample credits, one with its own provider key, one that runs out of credits, and one with a key limit. */
+/** One with ample credits, one with its own provider key, one that keeps running out of credits, and one with a key limit. */
 export async function createTenants(toolbooth: Toolbooth, calls: number): Promise<Tenant[]> {
   const [rich, own, poor, limited] = [
     await toolbooth.newOrganization({ credits: 100_000 }),
     await toolbooth.newOrganization({ credits: 100_000 }),
-    await toolbooth.newOrganization({ credits: calls / 1000 }),
+    await toolbooth.newOrganization({ credits: TOP_UP_USD }),
     await toolbooth.newOrganization({ credits: 100_000 }),
   ];
   await toolbooth.admin.data(`/v1/organizations/${own.organizationId}/provider-keys`, {
@@ -55,7 +58,13 @@ export async function createTenants(toolbooth: Toolbooth, calls: number): Promis
   return [
     rich,
     own,
-    poor,
+    {
+      ...poor,
+      topUp: () =>
+        toolbooth.admin.post(`/v1/admin/organizations/${poor.organizationId}/credits`, {
+          amount: TOP_UP_USD,
+        }),
+    },
     { ...limited, ...(await toolbooth.newKey({ limit: keyLimit }, limited.organizationId)), keyLimit },
   ];
 }
@@ -99,6 +108,8 @@ export class Traffic {
 
   private startAny(): Promise<unknown> {
     const tenant = this.random.pick(this.tenants);
+    if (this.seen.length % CALLS_PER_TOP_UP === 0)
+      for (const { topUp } of this.tenants) topUp?.().catch(() => undefined);
     if (this.seen.length % 50 === 0)
       return this.job(tenant, this.random.below(5) === 0 ? this.random.below(2000) : undefined);
     const behaviour = this.random.pick([
@@ -114,8 +125,8 @@ export class Traffic {
   }
 
   private async search(tenant: Tenant, api: string, behaviour: Behaviour): Promise<Reply> {
-    const seen = this.begin(false);
-    const key = behaviour === 'gives up' ? undefined : seen.name;
+    const seen = this.begin({ isJob: false, hasIdempotencyKey: behaviour !== 'gives up' });
+    const key = seen.hasIdempotencyKey ? seen.name : undefined;
     const args = { query: seen.name };
     const mcp = {
       jsonrpc: '2.0',
@@ -129,24 +140,19 @@ export class Traffic {
         : api === 'run'
           ? ['/v1/run/web-search', { input: args }]
           : ['/v1/tools/web_search', { arguments: args }];
-    const send = (timeoutMs?: number): Promise<Reply> =>
-      this.send(tenant, 'POST', path, { body, source: seen.name, key, timeoutMs });
+    const send = (timeoutMs?: number): Promise<Reply> => this.try(seen, tenant, path, body, timeoutMs);
     if (behaviour === 'hangs up') await send(1 + this.random.below(40));
-    return this.end(
-      seen,
-      key ? await resendWhile(send, isRetryable, RETRY_TIMEOUT_MS) : await send(),
-      key !== undefined,
-    );
+    return this.end(seen, key ? await resendWhile(send, isRetryable, RETRY_TIMEOUT_MS) : await send());
   }
 
   private async job(tenant: Tenant, cancelAfterMs: number | undefined): Promise<Reply> {
-    const seen = this.begin(true);
+    const seen = this.begin({ isJob: true, hasIdempotencyKey: true });
     const body = {
       arguments: { url: `https://example.com/${seen.name}/`, max_pages: 2 },
       provider: 'firecrawl',
     };
     const started = await resendWhile(
-      () => this.send(tenant, 'POST', '/v1/tools/web_crawl', { body, source: seen.name, key: seen.name }),
+      () => this.try(seen, tenant, '/v1/tools/web_crawl', body),
       isRetryable,
       RETRY_TIMEOUT_MS,
     );
@@ -167,17 +173,29 @@ export class Traffic {
     });
   }
 
-  private begin(isJob: boolean): ObservedCall {
-    const seen = { name: `call${this.seen.length}`, isJob, wasLost: false };
+  private begin(kind: Pick<ObservedCall, 'isJob' | 'hasIdempotencyKey'>): ObservedCall {
+    const seen = { name: `call${this.seen.length}`, ...kind, tries: [] };
     this.seen.push(seen);
     return seen;
   }
 
-  /** A client that repeats under its key must learn of any charge, so for it nothing counts as lost. */
-  private end(seen: ObservedCall, reply: Reply, repeats = true): Reply {
+  private async try(
+    { name, hasIdempotencyKey, tries }: ObservedCall,
+    tenant: Tenant,
+    path: string,
+    body: object,
+    timeoutMs?: number,
+  ): Promise<Reply> {
+    const sentAt = Date.now();
+    const key = hasIdempotencyKey ? name : undefined;
+    const reply = await this.send(tenant, 'POST', path, { body, source: name, key, timeoutMs });
+    tries.push({ sentAt, code: reply.code ?? 'ok' });
+    return reply;
+  }
+
+  private end(seen: ObservedCall, reply: Reply): Reply {
     const { id, charged, code = 'ok' } = reply;
     if (id !== undefined && charged !== undefined) seen.answer = { id, charged: usd(charged) };
-    seen.wasLost = isLost(reply) && !repeats;
     this.outcomes.set(code, (this.outcomes.get(code) ?? 0) + 1);
     return reply;
   }
