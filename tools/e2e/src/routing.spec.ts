@@ -252,6 +252,30 @@ describe('own keys', () => {
     expect(answers.map(({ status }) => status).sort()).toEqual([...Array(11).fill(201), 409, 409, 409]);
   });
 
+  it('leave a call to be replayed after its only route is gone', async () => {
+    const { client, organizationId } = await toolbooth.newOrganization();
+    const path = `/v1/organizations/${organizationId}/provider-keys`;
+    const { id } = await toolbooth.admin.data(path, { provider: 'exa', key: 'ours' });
+    const send = async (key, query = 'q') =>
+      (
+        await client.call(
+          'web_search',
+          { query },
+          { provider: { only: ['exa'], ignore: ['toolbooth'] } },
+          { 'idempotency-key': key },
+        )
+      ).body;
+    const first = await send('first');
+    expect(first.provider).toBe('exa');
+
+    await toolbooth.admin.delete(`${path}/${id}`);
+    await eventually(async () =>
+      expect((await send(crypto.randomUUID())).error?.code).toBe('tool_requires_own_key'),
+    );
+    expect(await send('first')).toEqual(first);
+    expect((await send('first', 'other')).error.code).toBe('idempotency_key_reused');
+  });
+
   it('keep their provider off credits when exclusive', async () => {
     const client = await withOwnKey('exa', 'invalid-key', true);
     expect((await search(client, 'exa')).body.error.code).toBe('route_failed');

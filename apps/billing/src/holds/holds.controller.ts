@@ -2,8 +2,10 @@ import { Controller } from '@nestjs/common';
 import { Handles } from '@toolbooth/bus';
 import {
   type EarlierCall,
+  findEarlierCall,
   type GrantedHold,
   type HoldRequest,
+  type KeyedRequest,
   placeHold,
   settleHold,
   type Settlement,
@@ -17,7 +19,10 @@ export class HoldsController {
   private readonly holdAtHome;
   private readonly settleAtHome;
 
-  constructor(holds: HoldsService, affinity: ReplicaAffinity) {
+  constructor(
+    private readonly holds: HoldsService,
+    affinity: ReplicaAffinity,
+  ) {
     this.holdAtHome = affinity.atHome(placeHold, (request) => holds.hold(request));
     this.settleAtHome = affinity.atHome(settleHold, (settlement) => holds.settle(settlement));
   }
@@ -25,6 +30,11 @@ export class HoldsController {
   @Handles(placeHold)
   hold(request: HoldRequest): Promise<GrantedHold | EarlierCall> {
     return this.holdAtHome(request.spender.organizationId, request);
+  }
+
+  @Handles(findEarlierCall)
+  findEarlierCall(request: KeyedRequest): Promise<EarlierCall | undefined> {
+    return this.holds.findEarlierCall(request);
   }
 
   @Handles(settleHold)

@@ -6,6 +6,7 @@ import {
   type GrantedHold,
   type HoldRequest,
   isGenerationId,
+  type KeyedRequest,
   type Settlement,
 } from '@toolbooth/contracts';
 import { Scheduler } from '@toolbooth/service';
@@ -13,7 +14,7 @@ import { Clock } from '../clock.js';
 import { LedgerService } from '../ledger/ledger.service.js';
 import { PlansService } from '../plans/plans.service.js';
 import { Prisma } from '../prisma.js';
-import { claimIdOf, payerOf, place } from './place-hold.js';
+import { claimIdOf, earlierCall, isRepeatOf, payerOf, place } from './place-hold.js';
 import { expireIfDue, settle, type Settled } from './settle-hold.js';
 
 const EXPIRY_INTERVAL_MS = 1000;
@@ -46,6 +47,14 @@ export class HoldsService implements OnApplicationBootstrap {
       hold: { payer: payerOf(request), isFirstStep: request.step === 1, claimId },
       decide: (changes) => place(changes, request, claimId, this.plans),
     });
+  }
+
+  async findEarlierCall(request: KeyedRequest): Promise<EarlierCall | undefined> {
+    const claimId = claimIdOf(request);
+    const claim = claimId && (await this.prisma.claim.findUnique({ where: { id: claimId } }));
+    if (!claim || !isRepeatOf(claim, request, this.clock.now())) return undefined;
+    const where = { organizationId: request.spender.organizationId, id: claim.generationId };
+    return earlierCall(claim.generationId, await this.prisma.entry.findFirst({ where }));
   }
 
   settle(settlement: Settlement): Promise<Settled> {

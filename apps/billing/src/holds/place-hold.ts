@@ -5,9 +5,10 @@ import {
   type Failure,
   type GrantedHold,
   type HoldRequest,
+  type KeyedRequest,
   ToolboothError,
 } from '@toolbooth/contracts';
-import type { Hold } from '../generated/client.js';
+import type { Claim, Entry, Hold } from '../generated/client.js';
 import { limitsOn, setLimit } from '../limits/limits.js';
 import { limitNotices } from '../notices/thresholds.js';
 import type { PlansService } from '../plans/plans.service.js';
@@ -31,8 +32,19 @@ export function payerOf({ spender }: HoldRequest): Payer {
   };
 }
 
-export function claimIdOf({ spender, idempotency }: HoldRequest): string | null {
+export function claimIdOf({ spender, idempotency }: KeyedRequest): string | null {
   return idempotency ? stableId('idem', spender.organizationId, callerIdOf(spender), idempotency.key) : null;
+}
+
+/** Whether a request repeats the call that has this claim. Another request under the same key is refused. */
+export function isRepeatOf(claim: Claim, { idempotency }: KeyedRequest, now: number): boolean {
+  if (claim.expiresMs <= now) return false;
+  if (claim.fingerprint !== idempotency?.fingerprint) throw ToolboothError.from(keyReused);
+  return true;
+}
+
+export function earlierCall(generationId: string, entry: Entry | null | undefined): EarlierCall {
+  return { outcome: 'repeat', generationId, ending: entry ? endingOf(entry) : null };
 }
 
 /** Decides a hold. A refusal is thrown as a `ToolboothError`, and moves no money. */
@@ -46,7 +58,7 @@ export function place(
   expireIfDue(changes, generationId, plans);
   if (changes.entries.has(generationId)) {
     if (request.step > 1) throw ToolboothError.from(alreadyEnded);
-    return earlierCall(changes, generationId);
+    return earlierCall(generationId, changes.entries.get(generationId));
   }
 
   const earlier = changes.state.holds.get(generationId);
@@ -54,10 +66,8 @@ export function place(
   if (request.deadline <= changes.now) throw ToolboothError.from(arrivedTooLate);
 
   const claim = claimId === null || earlier ? undefined : changes.claims.get(claimId);
-  if (claim && claim.expiresMs > changes.now) {
-    if (claim.fingerprint !== idempotency?.fingerprint) throw ToolboothError.from(keyReused);
-    return earlierCall(changes, claim.generationId);
-  }
+  if (claim && isRepeatOf(claim, request, changes.now))
+    return earlierCall(claim.generationId, changes.entries.get(claim.generationId));
 
   const hold = admit(changes, request, earlier, claimId, plans);
   if (earlier) changes.removeHold(earlier);
@@ -128,9 +138,4 @@ function refuseWith(failure: Failure | undefined): void {
 
 function granted({ account }: ChangeSet, { cap }: Hold, plans: PlansService): GrantedHold {
   return { outcome: 'held', capNanoUsd: cap, lossBudgetSpent: plans.isLossBudgetSpent(account) };
-}
-
-function earlierCall(changes: ChangeSet, generationId: string): EarlierCall {
-  const entry = changes.entries.get(generationId);
-  return { outcome: 'repeat', generationId, ending: entry ? endingOf(entry) : null };
 }

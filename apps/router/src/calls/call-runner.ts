@@ -4,6 +4,7 @@ import {
   type EarlierCall,
   type Ending,
   governResultJson,
+  hasCode,
   type JsonText,
   SETTLEMENT_GRACE_MS,
   textOf,
@@ -59,7 +60,9 @@ export class CallRunner {
     const call = new Call(request, tool, isJob);
     try {
       return await this.largeResults.withLease(request.spender.organizationId, input.deadline, (lease) =>
-        this.run(call, input, lease),
+        this.run(call, input, lease).catch((error: unknown) =>
+          this.replayIfNoRoute(call, input, lease, error),
+        ),
       );
     } catch (error) {
       throw call.state.hold ? asRecorded(error) : error;
@@ -104,6 +107,20 @@ export class CallRunner {
     const result = await this.charge(call, answer, holdDeadline);
     if (cacheKey && answer.isCacheable) this.cache.set(cacheKey, call, result);
     return result;
+  }
+
+  /** The first call under the key may have been charged while it still had a route. */
+  private async replayIfNoRoute(
+    call: Call,
+    input: ToolCall,
+    lease: MemoryLease,
+    error: unknown,
+  ): Promise<CallAnswer> {
+    const hasNoRoute =
+      !call.state.hold && hasCode(error, 'tool_requires_own_key', 'no_allowed_providers', 'tool_price_limit');
+    const earlier = hasNoRoute && (await this.holds.findEarlierCall(call));
+    if (!earlier) throw error;
+    return this.replay(call, earlier, input, reserveOrRefuse(lease, input.deadline));
   }
 
   private async storeForReplay(call: Call, { resultJson }: Answer, deadline: number): Promise<void> {

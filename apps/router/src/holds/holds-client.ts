@@ -4,6 +4,7 @@ import { Bus, unavailable } from '@toolbooth/bus';
 import {
   type EarlierCall,
   type Failure,
+  findEarlierCall,
   type Funding,
   generationTime,
   hasCode,
@@ -104,6 +105,11 @@ export class HoldsClient {
       state.loweredCapNanoUsd = capNanoUsd < funding.capNanoUsd ? capNanoUsd : null;
     state.hold = { step, byok: funding.mode === 'byok', capNanoUsd, lossBudgetSpent };
     return undefined;
+  }
+
+  async findEarlierCall({ request: { spender, idempotency } }: Call): Promise<EarlierCall | undefined> {
+    if (!idempotency) return undefined;
+    return this.bus.request(findEarlierCall, { spender, idempotency }, Date.now() + REQUEST_TIMEOUT_MS);
   }
 
   /** Keeps the hold as it is, until a later deadline. */

@@ -1,4 +1,4 @@
-import { defineSharedOperation } from '../bus/operation.js';
+import { defineOperation, defineSharedOperation } from '../bus/operation.js';
 import type { Spender } from '../callers/caller.js';
 import type { Failure } from '../errors/toolbooth-error.js';
 import type { NanoUsd } from '../money/nano-usd.js';
@@ -70,6 +70,13 @@ export interface EarlierCall {
  * generation that has ended.
  */
 export const placeHold = defineSharedOperation<HoldRequest, GrantedHold | EarlierCall>('billing.ledger.hold');
+
+export type KeyedRequest = Pick<HoldRequest, 'spender' | 'idempotency'>;
+
+/** For a call that cannot ask for a hold. It refuses with `idempotency_key_reused` as a hold would. */
+export const findEarlierCall = defineOperation<KeyedRequest, EarlierCall | undefined>(
+  'billing.ledger.earlier-call',
+);
 
 export interface Attempt {
   provider: string;
