@@ -148,22 +148,22 @@ export class Toolbooth {
   }
 
   tools(): Promise<Tool[]> {
-    return this.data('/v1/tools');
+    return this.data({ path: '/v1/tools' });
   }
 
   /** The tools as a model's API takes them. Pass the name and arguments that it chooses to `call`. */
   functions<Format extends keyof FunctionDefinitions>(
     format: Format,
   ): Promise<FunctionDefinitions[Format][]> {
-    return this.data(`/v1/tools?format=${format}`);
+    return this.data({ path: `/v1/tools?format=${format}` });
   }
 
   credits(): Promise<Credits> {
-    return this.data('/v1/credits');
+    return this.data({ path: '/v1/credits' });
   }
 
   key(): Promise<KeyInfo> {
-    return this.data('/v1/key');
+    return this.data({ path: '/v1/key' });
   }
 
   /** A client with a budget of its own, for one run: `await toolbooth.child({ limit: 0.5 })`. */
@@ -172,14 +172,13 @@ export class Toolbooth {
   }
 
   /** The same as a key, to hand to another process or an MCP client. */
-  async createChildKey(options: ChildKeyOptions = {}): Promise<ChildKey> {
+  createChildKey(options: ChildKeyOptions = {}): Promise<ChildKey> {
     // A repeat after a lost answer leaves a key that nobody holds, which expires.
-    return (await this.send<{ data: ChildKey }>({ method: 'POST', path: '/v1/key/children', body: options }))
-      .data;
+    return this.data({ method: 'POST', path: '/v1/key/children', body: options });
   }
 
-  private async data<Data>(path: string): Promise<Data> {
-    return (await this.send<{ data: Data }>({ path })).data;
+  private async data<Data>(request: ApiRequest): Promise<Data> {
+    return (await this.send<{ data: Data }>(request)).data;
   }
 
   private send<Body>(request: ApiRequest): Promise<Body> {

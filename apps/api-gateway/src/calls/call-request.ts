@@ -25,7 +25,7 @@ const MAX_WAIT_SECONDS = 55;
 type CallHttpRequest = FastifyRequest<{ Params: { tool: string } }>;
 
 /** Where a style's body holds the tool's arguments. */
-export type ArgumentsField = 'arguments' | 'input';
+type ArgumentsField = 'arguments' | 'input';
 
 export const routing = z.union([routingPreferences, z.string().describe('Use this provider alone.')]);
 
@@ -76,13 +76,7 @@ function readCall(request: CallHttpRequest, field: ArgumentsField): CallRequest 
     arguments: body[field] ?? {},
     clientTitle: clientTitleOf(headers) ?? defaultClientTitle(spender),
     asJob: /\brespond-async\b/i.test(String(headers.prefer)) || undefined,
-    ...readCallOptions({
-      provider: body.provider,
-      cache: body.cache,
-      user: body.user,
-      tags: body.tags,
-      idempotencyKey: headers['idempotency-key'],
-    }),
+    ...readCallOptions({ ...body, idempotencyKey: headers['idempotency-key'] }),
   };
 }
 

@@ -3,14 +3,13 @@ import { firecrawl } from './firecrawl.js';
 import { tavily } from './tavily.js';
 import type { DropIn } from './translation.js';
 
-export const TAVILY_PATH = '/compat/tavily';
-export const EXA_PATH = '/compat/exa';
 /** Firecrawl's Python SDK drops the path of its base URL, so its calls are also served at the root. */
 export const FIRECRAWL_PATHS = ['/compat/firecrawl/v2', '/v2'];
+export const DROP_IN_PATHS = ['/compat/tavily', '/compat/exa', ...FIRECRAWL_PATHS];
 
 const dropInsByPath = new Map([
-  [TAVILY_PATH, tavily],
-  [EXA_PATH, exa],
+  ['/compat/tavily', tavily],
+  ['/compat/exa', exa],
   ['/compat/firecrawl', firecrawl],
   ['/v2', firecrawl],
 ]);

@@ -4,45 +4,23 @@ import { CurrentCaller } from '@toolbooth/gateway';
 import type { FastifyReply } from 'fastify';
 import { RestCallsService } from '../calls/rest-calls.service.js';
 import { Route } from '../routing/endpoint.js';
-import { EXA_PATH, FIRECRAWL_PATHS, TAVILY_PATH } from './addresses.js';
+import { DROP_IN_PATHS, FIRECRAWL_PATHS } from './addresses.js';
 import { DropInService } from './drop-in.service.js';
-import { exa } from './exa.js';
-import { firecrawl, toCancellation, toCrawlStatus } from './firecrawl.js';
-import { tavily } from './tavily.js';
+import { toCancellation, toCrawlStatus } from './firecrawl.js';
 
-const callRoute = { method: 'POST', path: ':call', access: 'spender' } as const;
-
-@Controller(TAVILY_PATH)
-export class TavilyController {
+@Controller(DROP_IN_PATHS)
+export class DropInController {
   constructor(private readonly dropIns: DropInService) {}
 
-  @Route(callRoute)
+  @Route({ method: 'POST', path: ':call', access: 'spender' })
   call(@Param('call') name: string, @Res() reply: FastifyReply): Promise<void> {
-    return this.dropIns.answer(tavily, name, reply);
-  }
-}
-
-@Controller(EXA_PATH)
-export class ExaController {
-  constructor(private readonly dropIns: DropInService) {}
-
-  @Route(callRoute)
-  call(@Param('call') name: string, @Res() reply: FastifyReply): Promise<void> {
-    return this.dropIns.answer(exa, name, reply);
+    return this.dropIns.answer(name, reply);
   }
 }
 
 @Controller(FIRECRAWL_PATHS)
-export class FirecrawlController {
-  constructor(
-    private readonly dropIns: DropInService,
-    private readonly calls: RestCallsService,
-  ) {}
-
-  @Route(callRoute)
-  call(@Param('call') name: string, @Res() reply: FastifyReply): Promise<void> {
-    return this.dropIns.answer(firecrawl, name, reply);
-  }
+export class FirecrawlJobsController {
+  constructor(private readonly calls: RestCallsService) {}
 
   @Route({ method: 'GET', path: 'crawl/:id', access: 'spender' })
   async getCrawl(

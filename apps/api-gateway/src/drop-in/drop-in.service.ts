@@ -9,8 +9,8 @@ import {
 } from '@toolbooth/gateway';
 import { SETTINGS } from '@toolbooth/service';
 import type { FastifyReply } from 'fastify';
+import { dropInOf } from './addresses.js';
 import { RequestCalls } from './request-calls.js';
-import type { DropIn } from './translation.js';
 
 @Injectable()
 export class DropInService {
@@ -19,10 +19,11 @@ export class DropInService {
     @Inject(SETTINGS) private readonly settings: GatewaySettings,
   ) {}
 
-  async answer(dropIn: DropIn, name: string, reply: FastifyReply): Promise<void> {
-    const translation = dropIn.translations.get(name);
-    if (!translation) throw new NotFoundException();
-    const { id, caller, headers, body } = reply.request;
+  async answer(name: string, reply: FastifyReply): Promise<void> {
+    const { id, caller, headers, body, routeOptions } = reply.request;
+    const dropIn = dropInOf(routeOptions.url ?? '');
+    const translation = dropIn?.translations.get(name);
+    if (!dropIn || !translation) throw new NotFoundException();
     const first = {
       generationId: id,
       spender: caller as Spender,

@@ -21,7 +21,7 @@ const pageFailures: ErrorCode[] = [
   'upstream_timeout',
 ];
 
-export type PageOutcome =
+type PageOutcome =
   { url: string; page: Page; error?: undefined } | { url: string; page?: undefined; error: ToolboothError };
 
 /** The tool calls that one request makes. Each is billed and recorded by itself. */

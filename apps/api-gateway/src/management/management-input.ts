@@ -15,7 +15,7 @@ export type ManagementHttpRequest = FastifyRequest<{
 }>;
 
 export interface ParsedRequest {
-  request: ManagementRequest<Record<string, unknown>>;
+  request: ManagementRequest;
   format: 'json' | 'csv';
 }
 

@@ -2,7 +2,13 @@ import { type JsonSchema, type ManagementOperation, type Permission, roles } fro
 import { z } from 'zod';
 import { idempotencyHeader } from '../calls/call-request.js';
 import { errorResponses } from '../errors/error-bodies.js';
-import { embed, type Endpoint, type EndpointResponse, pageOf } from '../routing/endpoint.js';
+import {
+  embed,
+  type Endpoint,
+  type EndpointResponse,
+  type EndpointRoute,
+  pageOf,
+} from '../routing/endpoint.js';
 
 const whoMay = {
   spender: 'Takes an API key.',
@@ -24,11 +30,7 @@ export function hasBody({ method }: ManagementOperation): boolean {
   return method !== 'GET' && method !== 'DELETE';
 }
 
-export function routeOf({
-  method,
-  path,
-  permission,
-}: ManagementOperation): Pick<Endpoint, 'method' | 'path' | 'access'> {
+export function routeOf({ method, path, permission }: ManagementOperation): EndpointRoute {
   return { method, path, access: isForSpenders(permission) ? 'spender' : 'manager' };
 }
 

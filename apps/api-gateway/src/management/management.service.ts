@@ -16,14 +16,12 @@ import { streamCsv } from './csv.js';
 const TIMEOUT_MS = 60_000;
 const CSV_PAGE_SIZE = 1000;
 
-type Request = ManagementRequest<Record<string, unknown>>;
-
 /** Sends an operation to the service that owns it, and passes on only the fields that it declares. */
 @Injectable()
 export class ManagementService {
   constructor(private readonly bus: Bus) {}
 
-  async run(operation: ManagementOperation, request: Request): Promise<object> {
+  async run(operation: ManagementOperation, request: ManagementRequest): Promise<object> {
     if (operation.list) {
       const page = await this.readPage(operation, request);
       return { data: page.items, next_cursor: page.nextCursor };
@@ -31,7 +29,7 @@ export class ManagementService {
     return { data: answerSchema(operation.output).parse(await this.send(operation, request)) };
   }
 
-  async exportCsv(operation: ManagementOperation, { caller, input }: Request): Promise<Readable> {
+  async exportCsv(operation: ManagementOperation, { caller, input }: ManagementRequest): Promise<Readable> {
     const pageAt = (cursor: unknown): Promise<Page<unknown>> =>
       this.readPage(operation, { caller, input: { ...input, limit: CSV_PAGE_SIZE, cursor } });
     // The first page is read before the answer begins, so that a refusal still gets its status.
@@ -39,12 +37,15 @@ export class ManagementService {
     return streamCsv(columnsOf(operation, first), first, pageAt);
   }
 
-  private async readPage(operation: ManagementOperation, request: Request): Promise<Page<unknown>> {
+  private async readPage(operation: ManagementOperation, request: ManagementRequest): Promise<Page<unknown>> {
     const { items, nextCursor } = (await this.send(operation, request)) as Page<unknown>;
     return { items: items.map((item) => answerSchema(operation.output).parse(item)), nextCursor };
   }
 
-  private send(operation: Operation<Request, unknown>, request: Request): Promise<unknown> {
+  private send(
+    operation: Operation<ManagementRequest, unknown>,
+    request: ManagementRequest,
+  ): Promise<unknown> {
     return this.bus.request(operation, request, Date.now() + TIMEOUT_MS);
   }
 }

@@ -9,8 +9,6 @@ import {
   ToolboothError,
 } from '@toolbooth/contracts';
 
-type Request = ManagementRequest<Record<string, unknown>>;
-
 /** Replaces slugs with ids in every management call, so that no service has to know of them. */
 @Injectable()
 export class SlugsService {
@@ -22,7 +20,7 @@ export class SlugsService {
   }
 
   /** Call this once the caller's permission is checked, since it tells which slugs exist. */
-  async resolve(request: Request): Promise<Request> {
+  async resolve(request: ManagementRequest): Promise<ManagementRequest> {
     const { caller } = request;
     if (isSpender(caller)) return request;
     const input = { ...request.input };

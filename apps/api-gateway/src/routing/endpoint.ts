@@ -25,6 +25,8 @@ export interface Endpoint {
   responses: Record<string, z.ZodType | EndpointResponse | undefined>;
 }
 
+export type EndpointRoute = Pick<Endpoint, 'method' | 'path' | 'access'>;
+
 export interface EndpointResponse {
   description: string;
   json?: z.ZodType;
@@ -33,11 +35,7 @@ export interface EndpointResponse {
 }
 
 /** A handler may return its JSON as a string, so that a result is never parsed to be written again. */
-export function Route({
-  method,
-  path,
-  access,
-}: Pick<Endpoint, 'method' | 'path' | 'access'>): MethodDecorator {
+export function Route({ method, path, access }: EndpointRoute): MethodDecorator {
   return applyDecorators(
     RequestMapping({ method: RequestMethod[method], path }),
     Access(access),

@@ -1,6 +1,6 @@
 import { isRecord } from '@toolbooth/contracts';
 
-export interface RpcError {
+interface RpcError {
   code: number;
   message: string;
   data?: unknown;

@@ -15,7 +15,7 @@ import { z } from 'zod';
 import { ResourcesService, type ServingTools } from '../resources/resources.service.js';
 import { stringifyResult } from '../results/lazy-json.js';
 import { TasksService } from '../tasks/tasks.service.js';
-import { ToolCallService } from '../tools/tool-call.service.js';
+import { callParams, ToolCallService } from '../tools/tool-call.service.js';
 import { ToolListService } from '../tools/tool-list.service.js';
 import { type RequestContext, isModern, TASKS_EXTENSION } from './request-context.js';
 import { legacyRevisions, modernRevisions } from './inbound.js';
@@ -44,14 +44,7 @@ const modernOptions: ServerOptions = {
 
 const taskParams = { params: z.looseObject({ taskId: z.string() }) };
 
-/** The router reads the arguments, however they were written. */
-const callParams = z.object({
-  name: z.string(),
-  arguments: z.unknown().optional(),
-  _meta: z.custom<Record<string, unknown>>().optional(),
-});
-
-export interface Answer {
+interface Answer {
   json: string;
   errorCode?: number;
 }

@@ -27,7 +27,7 @@ const namingParameter = new Map([
   ['tasks/cancel', 'taskId'],
 ]);
 
-export interface Inbound {
+interface Inbound {
   classification: MessageClassification;
   /** Notifications and responses need no answer from a server that keeps no state, and are left out. */
   requests: JSONRPCRequest[];

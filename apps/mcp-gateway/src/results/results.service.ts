@@ -44,12 +44,8 @@ export class ResultsService {
     };
   }
 
-  async ofCall(
-    { spender }: RequestContext,
-    result: ToolResult,
-    givesContentBlocks = false,
-  ): Promise<CallToolResult> {
-    const shown = await this.show(spender, result.generationId, result.resultJson, givesContentBlocks);
+  async ofCall({ spender }: RequestContext, tool: string, result: ToolResult): Promise<CallToolResult> {
+    const shown = await this.show(spender, tool, result.generationId, result.resultJson);
     return { ...shown, _meta: { ...shown._meta, ...this.metaOf(result) } };
   }
 
@@ -74,13 +70,8 @@ export class ResultsService {
   ): Promise<CallToolResult> {
     const generation = generationOf(job.id, job);
     const resultJson = knownResultJson ?? (await this.jobs.resultOf(spender, job, response));
-    if (resultJson !== undefined) {
-      const tool = await this.catalog.findOrUndefined(job.tool);
-      return this.withGeneration(
-        generation,
-        await this.show(spender, job.id, resultJson, tool?.givesContentBlocks),
-      );
-    }
+    if (resultJson !== undefined)
+      return this.withGeneration(generation, await this.show(spender, job.tool, job.id, resultJson));
     if (job.status === 'failed' && job.error) return this.withGeneration(generation, errorResult(job.error));
 
     const isRunning = job.status === 'running';
@@ -92,15 +83,10 @@ export class ResultsService {
     return this.withGeneration(generation, { ...status, isError: !isRunning });
   }
 
-  private async show(
-    spender: Spender,
-    id: string,
-    resultJson: JsonText,
-    givesContentBlocks = false,
-  ): Promise<CallToolResult> {
-    const own =
-      givesContentBlocks && ownResult(textOf(resultJson), this.settings.TOOLBOOTH_MCP_MAX_RESULT_CHARS);
-    return own || textResult(await this.pages.first(spender, id, resultJson));
+  private async show(spender: Spender, tool: string, id: string, json: JsonText): Promise<CallToolResult> {
+    const { givesContentBlocks } = (await this.catalog.findOrUndefined(tool)) ?? {};
+    const own = givesContentBlocks && ownResult(textOf(json), this.settings.TOOLBOOTH_MCP_MAX_RESULT_CHARS);
+    return own || textResult(await this.pages.first(spender, id, json));
   }
 
   private withGeneration(generation: object, result: CallToolResult): CallToolResult {

@@ -15,6 +15,7 @@ import {
   readCallOptions,
   RefusalsService,
 } from '@toolbooth/gateway';
+import { z } from 'zod';
 import { declaresTasks, type RequestContext, isModern } from '../protocol/request-context.js';
 import { ResultsService } from '../results/results.service.js';
 import { TasksService } from '../tasks/tasks.service.js';
@@ -25,11 +26,13 @@ import { ToolSearchService, unwrapCall } from './tool-search.service.js';
 /** A source's tool that ends this soon is answered with its result rather than a task. */
 const QUICK_ANSWER_MS = 1000;
 
-interface Params {
-  name: string;
-  arguments?: unknown;
-  _meta?: Record<string, unknown>;
-}
+/** The router reads the arguments, however they were written. */
+export const callParams = z.object({
+  name: z.string(),
+  arguments: z.unknown().optional(),
+  _meta: z.custom<Record<string, unknown>>().optional(),
+});
+type Params = z.output<typeof callParams>;
 
 /** Answers `tools/call`. Whatever is wrong with the call itself comes back as a result, for the model to read. */
 @Injectable()
@@ -59,10 +62,7 @@ export class ToolCallService {
       if (this.connectPrompts.wasAccepted(context)) await this.connectPrompts.untilConnected(context, name);
       const mayTakeLong = !asksForTask && (await this.mayTakeLong(context, name, params));
       const answer = await this.run(context, name, params, asksForTask || mayTakeLong);
-      if (answer.kind === 'result') {
-        const tool = await this.catalog.findOrUndefined(name);
-        return await this.results.ofCall(context, answer, tool?.givesContentBlocks);
-      }
+      if (answer.kind === 'result') return await this.results.ofCall(context, name, answer);
       const job = mayTakeLong ? await this.jobTools.wait(context, answer.job, QUICK_ANSWER_MS) : answer.job;
       const wantsTask = asksForTask || (takesTasks(context) && job.status === 'running');
       return wantsTask ? this.tasks.created(context, job) : await this.jobTools.followStarted(context, job);

@@ -10,7 +10,7 @@ import type { DomainFilter } from './domains.js';
 import { type Policy, type PolicyLevel, policyOf, type Subject } from './policy.js';
 import type { RuleName } from './rules.js';
 
-export type GovernedProvider = Pick<ToolProvider, 'id' | 'forwardsTo' | 'maxFilterDomains'>;
+type GovernedProvider = Pick<ToolProvider, 'id' | 'forwardsTo' | 'maxFilterDomains'>;
 
 /** What the rules read of a tool. */
 export interface GovernedTool extends Pick<

@@ -2,7 +2,7 @@ import { defineOperation } from '../bus/operation.js';
 import { stringifyWithUsd } from '../money/usd-json.js';
 
 /** A caller, or a tool source when its own list changes. */
-export type AuditActor = { kind: 'operator' } | { kind: string; id: string; label: string; token?: object };
+type AuditActor = { kind: 'operator' } | { kind: string; id: string; label: string; token?: object };
 
 /** Release 0.1.0 sends none of the optional fields. */
 export interface AuditEntry {

@@ -1,3 +1,4 @@
+import type { z } from 'zod';
 import { defineEvent, defineOperation } from '../bus/operation.js';
 import type { JsonText } from '../json-text.js';
 import type { Recipient } from '../tools/operations.js';
@@ -5,14 +6,11 @@ import type { Spender } from '../callers/caller.js';
 import { type Failure, ToolboothError } from '../errors/toolbooth-error.js';
 import type { Ending, Usage } from '../ledger/operations.js';
 import type { Page } from '../management/declaration.js';
+import type { jobProgress } from '../management/jobs/job-fields.js';
 
 export const JOB_RESULT_LIFETIME_MS = 7 * 24 * 60 * 60 * 1000;
 
-export interface JobProgress {
-  done: number;
-  total?: number;
-  stage?: 'awaiting_approval';
-}
+export type JobProgress = z.output<typeof jobProgress>;
 
 /** A job as callers see it. Its result is read apart, with `readJobResult`. */
 export interface Job {
@@ -106,7 +104,7 @@ export interface RunningStep extends Pick<Job, 'provider' | 'servedBy' | 'progre
   waitMs: number;
 }
 
-export interface LastStep {
+interface LastStep {
   ending: Ending;
   /** What a source's tool said of its failure. It may quote an argument, so only the job itself shows it. */
   toolMessage?: string;

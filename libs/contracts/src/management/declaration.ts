@@ -15,7 +15,7 @@ type CallerWith<Needed extends Permission> = Needed extends 'spender' | 'key'
     ? Person
     : Person | Operator;
 
-export interface ManagementRequest<Input, Actor extends Caller = Caller> {
+export interface ManagementRequest<Input = Record<string, unknown>, Actor extends Caller = Caller> {
   caller: Actor;
   input: Input;
   idempotencyKey?: string;

@@ -24,7 +24,6 @@ export type RoutingPreferences = z.output<typeof routingPreferences>;
 export const cachePreferences = z.strictObject({
   max_age: z.number().min(0).describe('Accept a free, earlier result that is at most this many seconds old.'),
 });
-export type CachePreferences = z.output<typeof cachePreferences>;
 
 /** The gateway replica that waits for a result, and its own number for the request. */
 export interface Recipient {
@@ -48,7 +47,7 @@ export interface ToolCall {
   /** As the caller sent them. The router reads them leniently, and validates. */
   arguments: unknown;
   provider?: RoutingPreferences;
-  cache?: CachePreferences;
+  cache?: z.output<typeof cachePreferences>;
   idempotencyKey?: string;
   /** Runs any tool as a job. */
   asJob?: boolean;
@@ -81,10 +80,10 @@ export type CallAnswer = ToolResult | StartedJob;
 /** How long after a call's deadline its hold lasts, and a gateway waits, so that it can still be settled. */
 export const SETTLEMENT_GRACE_MS = 4_000;
 
-/** Null, with nothing done, if the spender came `withoutRuleText` and this router does not know its rules. */
 /** Time for an answer to travel back, which whoever asks adds to the deadline that it passes on. */
 export const TRANSIT_MS = 500;
 
+/** Null, with nothing done, if the spender came `withoutRuleText` and this router does not know its rules. */
 export const callTool = defineSharedOperation<ToolCall, CallAnswer | null>('router.tools.call');
 
 export interface ToolCatalog {

@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import type { Tool, Toolbooth } from '../index.js';
+import type { CallOptions, Tool, Toolbooth } from '../index.js';
 import { followJob, printAnswer, printJson } from './output.js';
 import { parseJson } from '../json.js';
 
@@ -37,16 +37,7 @@ export function toolCommand(toolbooth: Toolbooth, tool: Tool): Command {
     );
   }
 
-  const own: {
-    json?: object;
-    provider?: string;
-    idempotencyKey?: string;
-    maxAge?: number;
-    detach?: true;
-    asJob?: true;
-    user?: string;
-    tags?: string[];
-  } = {};
+  const own: CallOptions & { json?: object; detach?: true } = { title: 'CLI' };
   const addOwn = (usage: string, description: string, take: (value: string) => void): void => {
     const option = new Option(usage, description).helpGroup('Options of every tool:');
     if (!flags.has(option.name())) command.addOption(option).on(`option:${option.name()}`, take);
@@ -72,7 +63,7 @@ export function toolCommand(toolbooth: Toolbooth, tool: Tool): Command {
     addOwn(
       '--max-age <seconds>',
       'accept a cached result of this age',
-      (seconds) => (own.maxAge = Number(seconds)),
+      (seconds) => (own.cache = { max_age: Number(seconds) }),
     );
   }
 
@@ -81,11 +72,8 @@ export function toolCommand(toolbooth: Toolbooth, tool: Tool): Command {
       command.args.map((value, index) => [positional[index] ?? '', value]),
     );
     const all = { ...own.json, ...byPosition, ...args };
-    const cache = own.maxAge === undefined ? undefined : { max_age: own.maxAge };
-    const { provider, idempotencyKey, user, tags } = own;
-    const options = { provider, idempotencyKey, user, tags, cache, title: 'CLI' };
     const asJob = own.asJob ?? own.detach;
-    const starting = toolbooth.start(tool.name, all, { ...options, asJob });
+    const starting = toolbooth.start(tool.name, all, { ...own, asJob });
     if (own.detach) return printJson(await starting);
     // A plain call comes back as a job too, if it needs approval.
     const answer = tool.is_job || asJob ? undefined : await starting;

@@ -86,15 +86,9 @@ export const updateAccount = defineManagement({
   permission: 'operator',
   input: inOrganization.extend({
     plan: plainText(64).optional(),
-    byok_allowance: usdInput.nullable().optional().describe('USD a month. Null goes back to the plan’s.'),
-    monthly_budget: usdInput.nullable().optional().describe('USD a month. Null removes the budget.'),
-    max_calls_in_flight: z
-      .int()
-      .min(1)
-      .max(1_000_000)
-      .nullable()
-      .optional()
-      .describe('Null goes back to 1,000.'),
+    byok_allowance: usdInput.nullish().describe('USD a month. Null goes back to the plan’s.'),
+    monthly_budget: usdInput.nullish().describe('USD a month. Null removes the budget.'),
+    max_calls_in_flight: z.int().min(1).max(1_000_000).nullish().describe('Null goes back to 1,000.'),
   }),
   output: account,
 });

@@ -59,7 +59,7 @@ const record = z.object({
   user_email: name.describe('Of `user_id`. An API key is not told.'),
   child_key_id: z.string().nullable().default(null).describe('Set if a child of `key_id` made the call.'),
   trust_id: z.string().nullable().default(null),
-  trust_name: name.default(null),
+  trust_name: name,
 });
 
 const recordInFull = record.extend({
