@@ -10,6 +10,7 @@ import {
 } from '@toolbooth/contracts';
 import { Database } from '@toolbooth/database';
 import { type Rig, startAuth } from '../test-support/auth-rig.js';
+import { summaryOf } from './summary.js';
 
 let rig: Rig;
 beforeAll(async () => {
@@ -82,3 +83,13 @@ it('tells each change in a sentence, with names and old and new values', async (
     `Admin token removed the member “${email}”: role from “member” to none.`,
   ]);
 });
+
+it.each([
+  ['auth.people.signIn', { method: 'sso' }, 'Ada signed in by SSO.'],
+  ['auth.trusts.create', { subject: 'ml:processor' }, 'Ada created the trust “CI” for ml:processor.'],
+])(
+  'quotes the details of %s as they were written, apart from the name of SSO',
+  (action, details, summary) => {
+    expect(summaryOf({ action, actor_label: 'Ada', target_name: 'CI', details, changes: {} })).toBe(summary);
+  },
+);

@@ -111,9 +111,8 @@ function phraseOf({ action, target_name, target_id, details }: SummarizedRecord)
     if (field === 'target') return describeValue(field, name);
     // An erasure empties the details.
     const value = details[field] ?? '(erased)';
-    return typeof value === 'string' && !amountFields.includes(field)
-      ? value.replace('sso', 'SSO')
-      : describeValue(field, value);
+    if (field === 'method' && value === 'sso') return 'SSO';
+    return typeof value === 'string' && !amountFields.includes(field) ? value : describeValue(field, value);
   });
 }
 
