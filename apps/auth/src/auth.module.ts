@@ -7,11 +7,10 @@ import { ApplyModule } from './apply/apply.module.js';
 import { AppsModule } from './apps/apps.module.js';
 import { AuditModule } from './audit/audit.module.js';
 import { CallersModule } from './callers/callers.module.js';
-import { ChildKeysModule } from './child-keys/child-keys.module.js';
 import { CleanupModule } from './cleanup/cleanup.module.js';
+import { CommonModule } from './common/common.module.js';
 import { ErasureModule } from './erasure/erasure.module.js';
 import { InvitationsModule } from './invitations/invitations.module.js';
-import { IssuersModule } from './issuers/issuers.module.js';
 import { KeysModule } from './keys/keys.module.js';
 import { MembersModule } from './members/members.module.js';
 import { NamesModule } from './names/names.module.js';
@@ -23,8 +22,6 @@ import { PeopleModule } from './people/people.module.js';
 import { ProjectsModule } from './projects/projects.module.js';
 import { SecretsModule } from './secrets/secrets.module.js';
 import { SignInModule } from './sign-in/sign-in.module.js';
-import { SignUpModule } from './sign-up/sign-up.module.js';
-import { SlugsModule } from './slugs/slugs.module.js';
 import { SsoModule } from './sso/sso.module.js';
 import { Prisma } from './storage/prisma.js';
 import { TokensModule } from './tokens/tokens.module.js';
@@ -43,11 +40,10 @@ import { TrustsModule } from './trusts/trusts.module.js';
     AppsModule,
     AuditModule,
     CallersModule,
-    ChildKeysModule,
     CleanupModule,
+    CommonModule,
     ErasureModule,
     InvitationsModule,
-    IssuersModule,
     KeysModule,
     MembersModule,
     NamesModule,
@@ -58,8 +54,6 @@ import { TrustsModule } from './trusts/trusts.module.js';
     ProjectsModule,
     SecretsModule,
     SignInModule,
-    SignUpModule,
-    SlugsModule,
     SsoModule,
     TokensModule,
     TrustsModule,

@@ -11,7 +11,6 @@ import { NoticesModule } from './notices/notices.module.js';
 import { PlansModule } from './plans/plans.module.js';
 import { Prisma } from './prisma.js';
 import { PurchasesModule } from './purchases/purchases.module.js';
-import { RefusalsModule } from './refusals/refusals.module.js';
 import { RetentionModule } from './retention/retention.module.js';
 import { UsageModule } from './usage/usage.module.js';
 import { VerificationModule } from './verification/verification.module.js';
@@ -31,7 +30,6 @@ const migrations = new URL('../prisma/migrations/', import.meta.url);
     NoticesModule,
     PlansModule,
     PurchasesModule,
-    RefusalsModule,
     RetentionModule,
     UsageModule,
     VerificationModule,

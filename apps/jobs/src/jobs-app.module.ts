@@ -3,11 +3,9 @@ import { DatabaseModule } from '@toolbooth/database';
 import { ApprovalsModule } from './approvals/approvals.module.js';
 import { ErasureModule } from './erasure/erasure.module.js';
 import { JobsModule } from './jobs/jobs.module.js';
-import { ManagementModule } from './management/management.module.js';
 import { Prisma } from './prisma.js';
 import { pgBossSchema } from './queues/pg-boss.js';
 import { RetentionModule } from './retention/retention.module.js';
-import { StoppingModule } from './stopping/stopping.module.js';
 import { WebhooksModule } from './webhooks/webhooks.module.js';
 
 @Module({
@@ -22,9 +20,7 @@ import { WebhooksModule } from './webhooks/webhooks.module.js';
     ApprovalsModule,
     ErasureModule,
     JobsModule,
-    ManagementModule,
     RetentionModule,
-    StoppingModule,
     WebhooksModule,
   ],
 })

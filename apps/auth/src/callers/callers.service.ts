@@ -3,13 +3,13 @@ import { type Credential, hasCode, type ResolvedCaller, ToolboothError } from '@
 import { SETTINGS } from '@toolbooth/service';
 import { LRUCache } from 'lru-cache';
 import { accessEndsAt, audienceOf } from '../apps/app-access.js';
-import { isJwt } from '../issuers/workload-tokens.service.js';
+import { withReference } from '../names/slugs.js';
 import { projectsClosedTo, projectsOpenTo } from '../projects/project-access.js';
-import { SessionsService } from '../sessions/sessions.service.js';
 import { hashOf, isSameSecret, SecretsService, prefixOf } from '../secrets/secrets.service.js';
+import { SessionsService } from '../sessions/sessions.service.js';
 import type { AuthSettings } from '../settings.js';
-import { withReference } from '../slugs/references.js';
 import { Prisma } from '../storage/prisma.js';
+import { isJwt } from '../trusts/workload-tokens.service.js';
 import { isOperator } from './access.js';
 import { MachinesService } from './machines.service.js';
 import { resolveAppSpender, resolveSpender, withOrganization } from './spender.js';

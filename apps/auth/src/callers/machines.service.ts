@@ -1,7 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { API_KEY_PREFIX, type Person, type ResolvedCaller, ToolboothError } from '@toolbooth/contracts';
 import { SETTINGS } from '@toolbooth/service';
-import { WorkloadTokensService } from '../issuers/workload-tokens.service.js';
 import { projectsVisibleTo } from '../projects/project-access.js';
 import { hashOf, SecretsService } from '../secrets/secrets.service.js';
 import type { AuthSettings } from '../settings.js';
@@ -9,6 +8,7 @@ import { Prisma } from '../storage/prisma.js';
 import { standingOf, withMaker } from '../tokens/token-standing.js';
 import { chooseTrust } from '../trusts/choose-trust.js';
 import { patternsMatching } from '../trusts/subjects.js';
+import { WorkloadTokensService } from '../trusts/workload-tokens.service.js';
 import { batchedLookup } from './batched-lookup.js';
 import { LastUseService } from './last-use.service.js';
 import { childKeyExpired, resolveKeySpender, resolveTrustSpender, withProject } from './spender.js';

@@ -14,8 +14,9 @@ import {
 import { SETTINGS } from '@toolbooth/service';
 import { audit } from '../audit/audit-log.js';
 import { actsAs, isOperator, tokenIdOf, userIdOf } from '../callers/access.js';
+import { MailService } from '../common/mail.service.js';
+import { ThrottlesService } from '../common/throttles.service.js';
 import type { Invitation, Organization, User } from '../generated/client.js';
-import { MailService } from '../mail/mail.service.js';
 import { mayInvite, requireMayManageRole } from '../members/memberships.js';
 import { lockOrganization } from '../organizations/organizations.repository.js';
 import { requireBelowQuota } from '../quotas.js';
@@ -23,7 +24,6 @@ import { hashOf, SecretsService } from '../secrets/secrets.service.js';
 import type { AuthSettings } from '../settings.js';
 import { Prisma, type Transaction } from '../storage/prisma.js';
 import { found, newestFirst, newId, toPage } from '../storage/rows.js';
-import { ThrottlesService } from '../throttles/throttles.service.js';
 import { fromNow, unexpired } from '../time.js';
 
 const TTL_DAYS = 7;

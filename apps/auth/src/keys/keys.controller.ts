@@ -1,6 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { Handles } from '@toolbooth/bus';
 import {
+  createChildKey,
   createKey,
   getKey,
   type InputOf,
@@ -10,11 +11,15 @@ import {
   revokeKey,
   updateKey,
 } from '@toolbooth/contracts';
+import { ChildKeysService } from './child-keys.service.js';
 import { type KeyResponse, KeysService } from './keys.service.js';
 
 @Controller()
 export class KeysController {
-  constructor(private readonly keys: KeysService) {}
+  constructor(
+    private readonly keys: KeysService,
+    private readonly children: ChildKeysService,
+  ) {}
 
   @Handles(createKey)
   create(request: InputOf<typeof createKey>): Promise<OutputOf<typeof createKey>> {
@@ -39,5 +44,10 @@ export class KeysController {
   @Handles(revokeKey)
   revoke(request: InputOf<typeof revokeKey>): Promise<KeyResponse> {
     return this.keys.revoke(request);
+  }
+
+  @Handles(createChildKey)
+  createChild(request: InputOf<typeof createChildKey>): Promise<OutputOf<typeof createChildKey>> {
+    return this.children.create(request);
   }
 }

@@ -19,7 +19,6 @@ import {
 import { ChangeFeed } from '@toolbooth/database';
 import { audit } from '../audit/audit-log.js';
 import { managedBy, type Manager, tokenIdOf, userIdOf } from '../callers/access.js';
-import { countLiveChildren } from '../child-keys/child-keys.repository.js';
 import type { ApiKey, ManagementToken, User } from '../generated/client.js';
 import { lockOrganization } from '../organizations/organizations.repository.js';
 import { ProjectsService } from '../projects/projects.service.js';
@@ -32,6 +31,7 @@ import { hashOf, hintOf, SecretsService } from '../secrets/secrets.service.js';
 import { Prisma, type Transaction } from '../storage/prisma.js';
 import { found, newestFirst, newId, toPage } from '../storage/rows.js';
 import { fromNow } from '../time.js';
+import { countLiveChildren } from './child-keys.repository.js';
 import { keyStatus } from './key-status.js';
 import { deleteOldestRevokedKeys } from './keys.repository.js';
 

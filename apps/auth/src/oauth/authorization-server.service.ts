@@ -3,7 +3,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { LOG, type Logger, SETTINGS } from '@toolbooth/service';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import Provider, { type Client, type KoaContextWithOIDC } from 'oidc-provider';
-import { type Throttle, networkOf, ThrottlesService } from '../throttles/throttles.service.js';
+import { type Throttle, networkOf, ThrottlesService } from '../common/throttles.service.js';
 import { InstallationKeys } from '../secrets/installation-keys.js';
 import { hashOf, isSameSecret, SecretsService } from '../secrets/secrets.service.js';
 import type { AuthSettings } from '../settings.js';

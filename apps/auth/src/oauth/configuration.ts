@@ -1,7 +1,7 @@
 import { type Configuration, errors, type KoaContextWithOIDC } from 'oidc-provider';
+import { networkOf, type ThrottlesService } from '../common/throttles.service.js';
 import { errorPage } from '../pages/error-page.filter.js';
 import { type Page, renderPage } from '../pages/layout.js';
-import { networkOf, type ThrottlesService } from '../throttles/throttles.service.js';
 import type { InstallationKeys } from '../secrets/installation-keys.js';
 import type { AuthSettings } from '../settings.js';
 import { builtInClients, nameOfClient, normalizeClient } from './clients.js';

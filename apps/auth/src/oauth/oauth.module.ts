@@ -1,9 +1,6 @@
 import { Module } from '@nestjs/common';
 import { AppsModule } from '../apps/apps.module.js';
-import { OutboundModule } from '../outbound/outbound.module.js';
-import { SecretsModule } from '../secrets/secrets.module.js';
 import { SessionsModule } from '../sessions/sessions.module.js';
-import { ThrottlesModule } from '../throttles/throttles.module.js';
 import { AuthorizationServerService } from './authorization-server.service.js';
 import { ConsentController } from './consent.controller.js';
 import { ConsentService } from './consent.service.js';
@@ -13,7 +10,7 @@ import { OauthStoreService } from './oauth-store.service.js';
 import { OauthRepository } from './oauth.repository.js';
 
 @Module({
-  imports: [AppsModule, OutboundModule, SecretsModule, SessionsModule, ThrottlesModule],
+  imports: [AppsModule, SessionsModule],
   controllers: [ConsentController, IdentityKeysController],
   providers: [
     AuthorizationServerService,

@@ -1,5 +1,5 @@
 import type { Organization, Prisma } from '../generated/client.js';
-import { refuseTakenSlug } from '../slugs/references.js';
+import { refuseTakenSlug } from '../names/slugs.js';
 import type { Transaction } from '../storage/prisma.js';
 import { newId } from '../storage/rows.js';
 

@@ -1,6 +1,6 @@
 import { Controller, Get, Param, Post, UseGuards } from '@nestjs/common';
+import { MailService } from '../common/mail.service.js';
 import type { User } from '../generated/client.js';
-import { MailService } from '../mail/mail.service.js';
 import { changePasswordForm, forgotForm, newPasswordForm } from '../pages/forms.js';
 import { Context, type PageContext } from '../pages/page-context.js';
 import { SessionsService } from '../sessions/sessions.service.js';

@@ -2,9 +2,9 @@ import { Injectable } from '@nestjs/common';
 import { ToolboothError } from '@toolbooth/contracts';
 import { ChangeFeed } from '@toolbooth/database';
 import { auditOwnAction } from '../audit/audit-log.js';
+import { networkOf, type Throttle, ThrottlesService } from '../common/throttles.service.js';
 import type { User } from '../generated/client.js';
 import { Prisma } from '../storage/prisma.js';
-import { networkOf, type Throttle, ThrottlesService } from '../throttles/throttles.service.js';
 import { hashPassword, verifyPassword } from './password-hash.js';
 
 @Injectable()

@@ -14,12 +14,12 @@ import {
 import { ChangeFeed } from '@toolbooth/database';
 import { audit } from '../audit/audit-log.js';
 import type { Organization, Project } from '../generated/client.js';
+import { refuseTakenSlug } from '../names/slugs.js';
 import { lockOrganization } from '../organizations/organizations.repository.js';
 import { requireBelowQuota } from '../quotas.js';
 import { toLimitColumns, toLimitFields } from '../restrictions/limits.js';
 import { RuleNamesService } from '../rules/rule-names.service.js';
 import { rulesOf } from '../rules/stored-rules.js';
-import { refuseTakenSlug } from '../slugs/references.js';
 import { Prisma, type Transaction } from '../storage/prisma.js';
 import { found, newestFirst, newId, toPage } from '../storage/rows.js';
 import { projectsVisibleTo, withdrawProjectAccess } from './project-access.js';

@@ -1,4 +1,4 @@
-import { Module } from '@nestjs/common';
+import { Global, Module } from '@nestjs/common';
 import { Sealer, SETTINGS } from '@toolbooth/service';
 import type { AuthSettings } from '../settings.js';
 import { Prisma } from '../storage/prisma.js';
@@ -6,6 +6,7 @@ import { InstallationKeys } from './installation-keys.js';
 import { SecretsController } from './secrets.controller.js';
 import { SecretsService } from './secrets.service.js';
 
+@Global()
 @Module({
   controllers: [SecretsController],
   providers: [

@@ -1,7 +1,7 @@
 import type { Role } from '@toolbooth/contracts';
 import type { Organization } from '../generated/client.js';
+import { withReference } from '../names/slugs.js';
 import type { GroupRule } from '../settings.js';
-import { withReference } from '../slugs/references.js';
 import type { Transaction } from '../storage/prisma.js';
 
 type WithGroups = Pick<Organization, 'id' | 'slug' | 'ssoGroups'>;

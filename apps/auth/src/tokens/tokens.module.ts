@@ -1,7 +1,6 @@
 import { Module } from '@nestjs/common';
-import { SecretsModule } from '../secrets/secrets.module.js';
 import { TokensController } from './tokens.controller.js';
 import { TokensService } from './tokens.service.js';
 
-@Module({ imports: [SecretsModule], controllers: [TokensController], providers: [TokensService] })
+@Module({ controllers: [TokensController], providers: [TokensService] })
 export class TokensModule {}

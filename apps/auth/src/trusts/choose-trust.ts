@@ -1,7 +1,7 @@
 import { ToolboothError } from '@toolbooth/contracts';
 import type { Trust } from '../generated/client.js';
-import type { Workload } from '../issuers/workload-tokens.service.js';
 import { patternsMatching } from './subjects.js';
+import type { Workload } from './workload-tokens.service.js';
 
 /**
  * The longest match among the trusts for a workload's issuer and subject. A refusal quotes only the token, so it

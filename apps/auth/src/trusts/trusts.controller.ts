@@ -5,15 +5,21 @@ import {
   deleteTrust,
   getTrust,
   type InputOf,
+  listIssuers,
   listTrusts,
+  type OutputOf,
   type Page,
   updateTrust,
 } from '@toolbooth/contracts';
+import { IssuersService } from './issuers.service.js';
 import { type TrustResponse, TrustsService } from './trusts.service.js';
 
 @Controller()
 export class TrustsController {
-  constructor(private readonly trusts: TrustsService) {}
+  constructor(
+    private readonly trusts: TrustsService,
+    private readonly issuers: IssuersService,
+  ) {}
 
   @Handles(createTrust)
   create(request: InputOf<typeof createTrust>): Promise<TrustResponse> {
@@ -38,5 +44,10 @@ export class TrustsController {
   @Handles(deleteTrust)
   delete(request: InputOf<typeof deleteTrust>): Promise<TrustResponse> {
     return this.trusts.delete(request);
+  }
+
+  @Handles(listIssuers)
+  listIssuers(): Promise<OutputOf<typeof listIssuers>> {
+    return this.issuers.list();
   }
 }

@@ -8,15 +8,19 @@ import {
   listAllActivity,
   listOrganizationActivity,
   type OutputOf,
+  recordRefusals,
+  type RefusedCalls,
 } from '@toolbooth/contracts';
 import { ActivityService } from './activity.service.js';
 import { GenerationsService } from './generations.service.js';
+import { RefusalsService } from './refusals.service.js';
 
 @Controller()
 export class ActivityController {
   constructor(
     private readonly activity: ActivityService,
     private readonly generations: GenerationsService,
+    private readonly refusals: RefusalsService,
   ) {}
 
   @Handles(getGeneration)
@@ -48,5 +52,10 @@ export class ActivityController {
   @Handles(listAllActivity)
   listAll({ caller, input }: InputOf<typeof listAllActivity>): Promise<OutputOf<typeof listAllActivity>> {
     return this.activity.list(caller, input);
+  }
+
+  @Handles(recordRefusals)
+  recordRefusals(refusals: RefusedCalls[]): Promise<undefined> {
+    return this.refusals.record(refusals);
   }
 }

@@ -5,11 +5,11 @@ import { ActivityController } from './activity.controller.js';
 import { ActivityRepository } from './activity.repository.js';
 import { ActivityService } from './activity.service.js';
 import { GenerationsService } from './generations.service.js';
-import { StoredResultsService } from './stored-results.service.js';
+import { RefusalsService } from './refusals.service.js';
 
 @Module({
   imports: [IndexingModule, NamesModule],
   controllers: [ActivityController],
-  providers: [ActivityService, GenerationsService, StoredResultsService, ActivityRepository],
+  providers: [ActivityService, GenerationsService, RefusalsService, ActivityRepository],
 })
 export class ActivityModule {}

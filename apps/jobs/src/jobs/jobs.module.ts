@@ -4,12 +4,14 @@ import { WebhooksModule } from '../webhooks/webhooks.module.js';
 import { JobsController } from './jobs.controller.js';
 import { JobsRepository } from './jobs.repository.js';
 import { JobsService } from './jobs.service.js';
+import { ManagementService } from './management.service.js';
 import { StepsService } from './steps.service.js';
+import { StoppingService } from './stopping.service.js';
 
 @Module({
   imports: [QueuesModule, WebhooksModule],
   controllers: [JobsController],
-  providers: [JobsRepository, JobsService, StepsService],
+  providers: [JobsRepository, JobsService, ManagementService, StepsService, StoppingService],
   exports: [JobsService],
 })
 export class JobsModule {}

@@ -11,9 +11,9 @@ import {
   withoutToolMessage,
 } from '@toolbooth/contracts';
 import { AuditOutbox } from '@toolbooth/database';
-import { toJob } from '../jobs/job-view.js';
-import { type JobRow, JobsService } from '../jobs/jobs.service.js';
-import { erasedRequest, type RequestView, toRequestView } from '../jobs/request-view.js';
+import { toJob } from './job-view.js';
+import { type JobRow, JobsService } from './jobs.service.js';
+import { erasedRequest, type RequestView, toRequestView } from './request-view.js';
 
 export type JobView = OutputOf<typeof cancelOrganizationJob>;
 

@@ -5,7 +5,7 @@ import { describeError, LOG, type Logger, Scheduler, SETTINGS } from '@toolbooth
 import { createLocalJWKSet, type JSONWebKeySet, type JWTVerifyGetKey } from 'jose';
 import type { AuthSettings } from '../settings.js';
 import { Prisma } from '../storage/prisma.js';
-import { DiscoveryService } from './discovery.service.js';
+import { fetchKeys } from './discovery.js';
 
 /** How long a key that its issuer has withdrawn still verifies new tokens. */
 const REFRESH_INTERVAL_MS = 5 * MINUTE_MS;
@@ -32,9 +32,8 @@ export class IssuersService implements OnApplicationBootstrap {
 
   constructor(
     private readonly prisma: Prisma,
-    private readonly discovery: DiscoveryService,
     private readonly scheduler: Scheduler,
-    @Inject(SETTINGS) settings: AuthSettings,
+    @Inject(SETTINGS) private readonly settings: AuthSettings,
     @Inject(LOG) private readonly log: Logger,
   ) {
     this.states = new Map(
@@ -71,7 +70,7 @@ export class IssuersService implements OnApplicationBootstrap {
     state.nextFetchAt = Date.now() + MIN_FETCH_GAP_MS;
     const where = { issuer };
     let error: string | undefined;
-    const fetched = await this.discovery.fetchKeys(issuer).catch((cause: unknown) => {
+    const fetched = await fetchKeys(issuer, this.settings).catch((cause: unknown) => {
       error = reasonOf(cause);
       if (error !== state.keys.error)
         this.log.warn({ err: cause, issuer }, 'Could not fetch an issuer’s keys');

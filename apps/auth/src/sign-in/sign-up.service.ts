@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import type { z } from 'zod';
 import { auditOwnAction } from '../audit/audit-log.js';
+import { networkOf, ThrottlesService } from '../common/throttles.service.js';
 import type { User } from '../generated/client.js';
 import { addOrganization } from '../organizations/add-organization.js';
 import type { signUpForm } from '../pages/forms.js';
 import { hashPassword } from '../passwords/password-hash.js';
 import { addUser } from '../people/accounts.js';
 import { Prisma } from '../storage/prisma.js';
-import { networkOf, ThrottlesService } from '../throttles/throttles.service.js';
 
 @Injectable()
 export class SignUpService {

@@ -3,8 +3,8 @@ import { Bus } from '@toolbooth/bus';
 import { callerChanges, findStopTimes, generationIdFloor, type Spender } from '@toolbooth/contracts';
 import { Scheduler } from '@toolbooth/service';
 import type { Prisma as Generated } from '../generated/client.js';
-import { JobsService } from '../jobs/jobs.service.js';
 import { Prisma } from '../prisma.js';
+import { JobsService } from './jobs.service.js';
 
 const TICK_MS = 100;
 const CHECK_INTERVAL_MS = 5000;

@@ -1,20 +1,21 @@
 import { Injectable } from '@nestjs/common';
 import type { RefusedCalls } from '@toolbooth/contracts';
+import { Database } from '@toolbooth/database';
 import { Batcher } from '@toolbooth/service';
 import type { Refusal } from '../generated/client.js';
 import { storableError, storableLabel, storableLabels } from '../holds/entry.js';
-import { RefusalsRepository } from './refusals.repository.js';
+import { insertRefusals } from './refusals.repository.js';
 
 /** Writes refusals beside the ledger: they lock no account, and take one connection at most. */
 @Injectable()
 export class RefusalsService {
   private readonly writes = new Batcher<Refusal>({
-    write: (refusals) => this.repository.insert(refusals),
+    write: (refusals) => insertRefusals(this.database, refusals),
     maxItems: 500,
     maxWaiting: 10_000,
   });
 
-  constructor(private readonly repository: RefusalsRepository) {}
+  constructor(private readonly database: Database) {}
 
   async record(refusals: RefusedCalls[]): Promise<undefined> {
     await Promise.all(refusals.map((refused) => this.writes.add(toRow(refused))));
