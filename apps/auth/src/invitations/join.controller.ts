@@ -25,20 +25,16 @@ export class JoinController {
   @Post()
   async accept(@Context() context: PageContext, @Param('secret') secret: string): Promise<string> {
     const state = await this.join.stateOf(secret, await this.sessions.userOf(context));
-    return context.handleForm(
-      () => joinPage(context, state, this.settings),
-      async () => {
-        context.readForm(emptyForm);
-        if (state.signedIn?.email === state.invitation.email)
-          await this.join.joinSignedIn(state.invitation, state.signedIn);
-        else
-          await this.sessions.signIn(
-            context,
-            await this.join.joinWithPassword(state, context.readForm(joinForm)),
-            'link',
-          );
-        return context.redirect(consolePathOf(state.invitation.organizationId));
-      },
-    );
+    context.onRefusal(() => joinPage(context, state, this.settings));
+    context.readForm(emptyForm);
+    if (state.signedIn?.email === state.invitation.email)
+      await this.join.joinSignedIn(state.invitation, state.signedIn);
+    else
+      await this.sessions.signIn(
+        context,
+        await this.join.joinWithPassword(state, context.readForm(joinForm)),
+        'link',
+      );
+    return context.redirect(consolePathOf(state.invitation.organizationId));
   }
 }

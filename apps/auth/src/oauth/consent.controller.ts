@@ -19,16 +19,12 @@ export class ConsentController {
   @Post()
   async decide(@Context() context: PageContext, @CurrentUser() user: User): Promise<string> {
     const request = await this.consent.requestOf(context, user);
-    return context.handleForm(
-      () => consentPage(context, request),
-      async () => {
-        context.readForm(emptyForm);
-        return context.redirect(
-          context.field('decision') === 'allow'
-            ? await this.consent.allow(context, request, context.readForm(consentForm))
-            : await this.consent.deny(context),
-        );
-      },
+    context.onRefusal(() => consentPage(context, request));
+    context.readForm(emptyForm);
+    return context.redirect(
+      context.field('decision') === 'allow'
+        ? await this.consent.allow(context, request, context.readForm(consentForm))
+        : await this.consent.deny(context),
     );
   }
 }

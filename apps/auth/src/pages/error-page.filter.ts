@@ -42,6 +42,12 @@ export class ErrorPageFilter implements ExceptionFilter {
     if (error instanceof SignInRequiredError)
       return context.redirect(returningTo('/auth/sign-in', context.request.url));
     const { status, reason } = explain(error);
+    const form = error instanceof ToolboothError && context.formToShowAgain();
+    if (form) {
+      const { retryAfterMs } = error.details;
+      if (retryAfterMs) context.reply.header('retry-after', Math.ceil(retryAfterMs / 1000));
+      return context.render({ ...form, problem: reason }, status);
+    }
     if (status >= 500) this.log.error({ err: error }, 'A page failed');
     return context.render(errorPage(reason), status);
   }

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type {} from '@fastify/cookie';
 import { type ArgumentsHost, createParamDecorator } from '@nestjs/common';
-import { SESSION_COOKIE, statusOfCode, ToolboothError, isFromAnotherSite } from '@toolbooth/contracts';
+import { SESSION_COOKIE, ToolboothError, isFromAnotherSite } from '@toolbooth/contracts';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { isSameSecret } from '../secrets/secrets.service.js';
@@ -11,6 +11,7 @@ import { safeReturnPath } from './return-path.js';
 const CSRF_COOKIE = 'toolbooth_csrf';
 
 const formFields = z.record(z.string(), z.string().catch('')).catch({});
+const formOfRequest = new WeakMap<FastifyRequest, () => Page>();
 
 /** One browser request for a page, and the ways to answer it. A handler returns what `render` or `redirect` gives. */
 export class PageContext {
@@ -62,16 +63,13 @@ export class PageContext {
     return parsed.data;
   }
 
-  /** Runs what a form asks for. A refusal shows the form again, with the reason. */
-  async handleForm(page: () => Page, work: () => Promise<string>): Promise<string> {
-    try {
-      return await work();
-    } catch (error) {
-      if (!(error instanceof ToolboothError)) throw error;
-      const { retryAfterMs } = error.details;
-      if (retryAfterMs) this.reply.header('retry-after', Math.ceil(retryAfterMs / 1000));
-      return this.render({ ...page(), problem: error.message }, statusOfCode[error.code]);
-    }
+  /** From here on, `ErrorPageFilter` answers a refusal by showing this form again, with the reason. */
+  onRefusal(form: () => Page): void {
+    formOfRequest.set(this.request, form);
+  }
+
+  formToShowAgain(): Page | undefined {
+    return formOfRequest.get(this.request)?.();
   }
 
   render(page: Page, status = 200): string {

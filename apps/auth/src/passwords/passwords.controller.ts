@@ -3,6 +3,7 @@ import { MailService } from '../common/mail.service.js';
 import type { User } from '../generated/client.js';
 import { changePasswordForm, forgotForm, newPasswordForm } from '../pages/forms.js';
 import { Context, type PageContext } from '../pages/page-context.js';
+import { requireHasPassword } from '../people/accounts.js';
 import { SessionsService } from '../sessions/sessions.service.js';
 import { CurrentUser, SignedInGuard } from '../sessions/signed-in.guard.js';
 import { PasswordLinksService } from './password-links.service.js';
@@ -28,14 +29,10 @@ export class PasswordsController {
   @Post('forgot')
   async forgot(@Context() context: PageContext): Promise<string> {
     if (!this.mail.isEnabled) return this.showForgot(context);
-    return context.handleForm(
-      () => forgotPage(context, true),
-      async () => {
-        const { email } = context.readForm(forgotForm);
-        await this.links.requestByMail(email, context.request.ip, context.returnTo);
-        return context.render(linkSentPage(context, email));
-      },
-    );
+    context.onRefusal(() => forgotPage(context, true));
+    const { email } = context.readForm(forgotForm);
+    await this.links.requestByMail(email, context.request.ip, context.returnTo);
+    return context.render(linkSentPage(context, email));
   }
 
   @Get('reset/:secret')
@@ -46,33 +43,27 @@ export class PasswordsController {
   @Post('reset/:secret')
   async reset(@Context() context: PageContext, @Param('secret') secret: string): Promise<string> {
     const user = await this.links.userOf(secret);
-    return context.handleForm(
-      () => resetPage(context, user),
-      async () => {
-        const { password } = context.readForm(newPasswordForm);
-        await this.sessions.signIn(context, await this.links.redeem(secret, password), 'link');
-        return context.redirect(context.returnTo);
-      },
-    );
+    context.onRefusal(() => resetPage(context, user));
+    const { password } = context.readForm(newPasswordForm);
+    await this.sessions.signIn(context, await this.links.redeem(secret, password), 'link');
+    return context.redirect(context.returnTo);
   }
 
   @Get('password')
   @UseGuards(SignedInGuard)
   showChange(@Context() context: PageContext, @CurrentUser() user: User): string {
+    requireHasPassword(user);
     return context.render(changePage(context, user));
   }
 
   @Post('password')
   @UseGuards(SignedInGuard)
-  change(@Context() context: PageContext, @CurrentUser() user: User): Promise<string> {
-    return context.handleForm(
-      () => changePage(context, user),
-      async () => {
-        const { current_password: current, password } = context.readForm(changePasswordForm);
-        await this.passwords.change(user, current, password, context.request.ip);
-        await this.sessions.signIn(context, user, 'password');
-        return context.render(changedPage(context.returnTo));
-      },
-    );
+  async change(@Context() context: PageContext, @CurrentUser() user: User): Promise<string> {
+    requireHasPassword(user);
+    context.onRefusal(() => changePage(context, user));
+    const { current_password: current, password } = context.readForm(changePasswordForm);
+    await this.passwords.change(user, current, password, context.request.ip);
+    await this.sessions.signIn(context, user, 'password');
+    return context.render(changedPage(context.returnTo));
   }
 }

@@ -1,4 +1,3 @@
-import { ToolboothError } from '@toolbooth/contracts';
 import type { User } from '../generated/client.js';
 import {
   emailField,
@@ -37,8 +36,6 @@ export function resetPage(context: PageContext, user: User): Page {
 }
 
 export function changePage(context: PageContext, user: User): Page {
-  if (!user.passwordHash)
-    throw new ToolboothError('forbidden', 'You use single sign-on, so change your password at its provider.');
   const current = field(
     'current_password',
     'Current password',

@@ -8,6 +8,11 @@ export function requireEnabled(user: User): void {
     throw new ToolboothError('forbidden', 'This account is disabled. Ask the operator to enable it.');
 }
 
+export function requireHasPassword(user: User): void {
+  if (!user.passwordHash)
+    throw new ToolboothError('forbidden', 'You use single sign-on, so change your password at its provider.');
+}
+
 export function findOrAddUser({ user }: Transaction, email: string): Promise<User> {
   return user.upsert({ where: { email }, create: { id: newId('user'), email }, update: { email } });
 }

@@ -26,16 +26,12 @@ export class SignInController {
 
   @Post('sign-in')
   @UseGuards(PasswordsEnabledGuard)
-  signIn(@Context() context: PageContext): Promise<string> {
-    return context.handleForm(
-      () => signInPage(context, this.settings),
-      async () => {
-        const { email, password } = context.readForm(signInForm);
-        const user = await this.passwords.authenticate(email, password, context.request.ip);
-        await this.sessions.signIn(context, user, 'password');
-        return context.redirect(context.returnTo);
-      },
-    );
+  async signIn(@Context() context: PageContext): Promise<string> {
+    context.onRefusal(() => signInPage(context, this.settings));
+    const { email, password } = context.readForm(signInForm);
+    const user = await this.passwords.authenticate(email, password, context.request.ip);
+    await this.sessions.signIn(context, user, 'password');
+    return context.redirect(context.returnTo);
   }
 
   /** The console posts here too, and it has no form token. */

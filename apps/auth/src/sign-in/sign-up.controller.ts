@@ -21,14 +21,10 @@ export class SignUpController {
   }
 
   @Post()
-  signUp(@Context() context: PageContext): Promise<string> {
-    return context.handleForm(
-      () => signUpPage(context),
-      async () => {
-        const user = await this.signUps.signUp(context.readForm(signUpForm), context.request.ip);
-        await this.sessions.signIn(context, user, 'password');
-        return context.redirect(context.returnTo);
-      },
-    );
+  async signUp(@Context() context: PageContext): Promise<string> {
+    context.onRefusal(() => signUpPage(context));
+    const user = await this.signUps.signUp(context.readForm(signUpForm), context.request.ip);
+    await this.sessions.signIn(context, user, 'password');
+    return context.redirect(context.returnTo);
   }
 }
