@@ -5,7 +5,7 @@ import { parseIntoClientConfig } from 'pg-connection-string';
 
 type Tls = ConnectionOptions | false;
 
-export interface DatabaseAddress {
+interface DatabaseAddress {
   /** One for each host of the URL. */
   servers: pg.ClientConfig[];
   /** What `sslmode` allows, in the order to try. */

@@ -4,7 +4,7 @@ import pg from 'pg';
 import { type Connection, STATEMENT_TIMEOUT_MS } from './connection.js';
 import { openPool, type PoolOptions } from './pool.js';
 
-export interface TransactionOptions {
+interface TransactionOptions {
   /** For work whose statements may take longer than the usual 7 s. */
   timeoutMs?: number;
 }

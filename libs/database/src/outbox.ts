@@ -3,7 +3,7 @@ import type { Database } from './database.js';
 const ROWS_PER_ROUND = 200;
 const ACKNOWLEDGE_TIMEOUT_MS = 3000;
 
-export interface OutboxOptions<Row> {
+interface OutboxOptions<Row> {
   /** It has `id`, `created_ms` and `send_at_ms`. The owner inserts rows in the transaction of its change. */
   table: string;
   /** Resolves once the receiver has the row, which arrives with its column names. A row may be sent twice. */

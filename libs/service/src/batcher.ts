@@ -1,6 +1,6 @@
 import { Gatherer, unavailable } from '@toolbooth/bus';
 
-export interface BatcherOptions<Item, Result> {
+interface BatcherOptions<Item, Result> {
   /** Gives each item's result in order, or nothing if they have none. An `Error` fails that item alone. */
   write(items: Item[]): Promise<(Result | Error)[] | undefined> | Promise<void>;
   maxItems: number;

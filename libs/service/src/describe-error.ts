@@ -1,6 +1,6 @@
 const MAX_CAUSES = 4;
 
-export interface ErrorDescription {
+interface ErrorDescription {
   type: string;
   code?: unknown;
   message?: string;

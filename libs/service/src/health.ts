@@ -27,13 +27,8 @@ export class Health {
     this.serving = serving;
   }
 
-  /** A stalled task does not recover by itself, so the process should be replaced. */
-  stalledTasks(): string[] {
-    return this.scheduler.stalledTasks();
-  }
-
   async isReadyAlone(): Promise<boolean> {
-    if (!this.serving || !this.bus.isConnected || this.stalledTasks().length > 0) return false;
+    if (!this.serving || !this.bus.isConnected || this.scheduler.stalledTasks().length > 0) return false;
     const passed = Promise.all(this.checks.map((check) => check())).then(
       () => true,
       () => false,
@@ -51,7 +46,7 @@ export class Health {
   /** `/readyz?alone` is for a load balancer, which should keep a gateway that can still explain an outage. */
   addRoutes(http: FastifyInstance): void {
     http.get('/healthz', (_request, reply) => {
-      const tasks = this.stalledTasks();
+      const tasks = this.scheduler.stalledTasks();
       return tasks.length === 0 ? { status: 'ok' } : reply.code(503).send({ status: 'stalled', tasks });
     });
     http.get<{ Querystring: { alone?: string } }>('/readyz', async ({ query }, reply) => {

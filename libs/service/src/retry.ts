@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-export interface Backoff {
+interface Backoff {
   /** The pause after the first failure. */
   delayMs: number;
   /** With this, each pause is twice the one before, up to here. */
@@ -8,7 +8,7 @@ export interface Backoff {
 }
 
 /** A limit is required: a number of attempts, a time after which none starts (epoch milliseconds), or both. */
-export type RetryOptions = Partial<Backoff> & {
+type RetryOptions = Partial<Backoff> & {
   /** Any error is retried by default. */
   shouldRetry?: (error: unknown) => boolean;
   /** Ends a pause, and with it the retrying. */

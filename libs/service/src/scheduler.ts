@@ -3,7 +3,7 @@ import type { Logger } from './log.js';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
 
-export interface TaskOptions {
+interface TaskOptions {
   /** A run that lasts longer has stalled, and fails the service's probes until it ends. */
   timeoutMs?: number;
   /** Ends the task before the service stops. */
@@ -24,6 +24,7 @@ export class Scheduler {
     this.loops.add(loop);
   }
 
+  /** A stalled task does not recover by itself, so the process should be replaced. */
   stalledTasks(): string[] {
     return [...this.runs].filter(({ deadline }) => deadline < performance.now()).map(({ name }) => name);
   }

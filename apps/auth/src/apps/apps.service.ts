@@ -11,7 +11,6 @@ import {
   ToolboothError,
   updateApp,
 } from '@toolbooth/contracts';
-import { ChangeFeed } from '@toolbooth/database';
 import { SETTINGS } from '@toolbooth/service';
 import { audit, auditOwnAction } from '../audit/audit-log.js';
 import { managedBy } from '../callers/access.js';
@@ -43,7 +42,6 @@ const include = { membership: { include: { user: true } } } as const;
 export class AppsService {
   constructor(
     private readonly prisma: Prisma,
-    private readonly changes: ChangeFeed,
     private readonly ruleNames: RuleNamesService,
     @Inject(SETTINGS) private readonly settings: AuthSettings,
   ) {}
@@ -92,7 +90,7 @@ export class AppsService {
     const { caller, input } = request;
     const where = { id: input.app_id };
     await this.ruleNames.requireKnown(input.organization_id, input, await this.get(request));
-    return this.changes.commit(this.prisma, where.id, async (transaction) => {
+    return this.prisma.commitChange(where.id, async (transaction) => {
       await lockOrganization(transaction, input.organization_id);
       const before = await this.find(transaction, request);
       const changed = await transaction.connectedApp.update({
@@ -107,7 +105,7 @@ export class AppsService {
   }
 
   disconnect(request: InputOf<typeof disconnectApp>): Promise<AppResponse> {
-    return this.changes.commit(this.prisma, request.input.app_id, async (transaction) => {
+    return this.prisma.commitChange(request.input.app_id, async (transaction) => {
       const app = await this.find(transaction, request);
       await transaction.connectedApp.deleteMany({ where: { id: app.id } });
       await audit(transaction, disconnectApp, request, { targetName: app.name });
@@ -117,7 +115,7 @@ export class AppsService {
 
   /** Disconnects an app that revoked one of its tokens, or replayed a code or a refresh token. */
   async revokeGrant(id: string): Promise<void> {
-    await this.changes.commit(this.prisma, id, async (transaction) => {
+    await this.prisma.commitChange(id, async (transaction) => {
       const app = await transaction.connectedApp.findUnique({ where: { id }, include });
       const { count } = await transaction.connectedApp.deleteMany({ where: { id } });
       if (!app || count === 0) return;

@@ -1,11 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import type { AuditEntry, InputOf, listWholeAuditLog, OutputOf, Page } from '@toolbooth/contracts';
+import { Database } from '@toolbooth/database';
 import { numberIn } from '@toolbooth/service';
 import type { AuditRecord, Prisma as Types } from '../generated/client.js';
 import { Prisma } from '../storage/prisma.js';
 import { newestFirst, toPage } from '../storage/rows.js';
 import { storeAuditEntry } from './audit-log.js';
-import { AuditRepository } from './audit.repository.js';
+import { assignPositions } from './audit.repository.js';
 import { summaryOf } from './summary.js';
 
 export type AuditResponse = OutputOf<typeof listWholeAuditLog>['items'][number];
@@ -14,7 +15,7 @@ export type AuditResponse = OutputOf<typeof listWholeAuditLog>['items'][number];
 export class AuditService {
   constructor(
     private readonly prisma: Prisma,
-    private readonly repository: AuditRepository,
+    private readonly database: Database,
   ) {}
 
   /** Takes an entry from another service's outbox, which may send it more than once. */
@@ -41,7 +42,7 @@ export class AuditService {
     where: Types.AuditRecordWhereInput,
   ): Promise<Page<AuditRecord>> {
     const after = numberIn(cursor) ?? 0;
-    await this.repository.assignPositions();
+    await assignPositions(this.database);
     const items = await this.prisma.auditRecord.findMany({
       where: { ...where, position: { gt: after } },
       orderBy: { position: 'asc' },

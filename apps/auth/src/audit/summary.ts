@@ -1,13 +1,6 @@
-import { managementOperations } from '@toolbooth/contracts';
+import { type listWholeAuditLog, managementOperations, type OutputOf } from '@toolbooth/contracts';
 
-interface SummarizedRecord {
-  action: string;
-  actor_label: string;
-  target_id: string | null;
-  target_name: string | null;
-  details: Record<string, unknown>;
-  changes: Record<string, { from?: unknown; to?: unknown }>;
-}
+type SummarizedRecord = Omit<OutputOf<typeof listWholeAuditLog>['items'][number], 'summary'>;
 
 const MAX_VALUE_LENGTH = 120;
 

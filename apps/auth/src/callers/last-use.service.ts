@@ -3,9 +3,10 @@ import { MINUTE_MS } from '@toolbooth/contracts';
 import { Database } from '@toolbooth/database';
 import { Batcher } from '@toolbooth/service';
 import { fromNow } from '../time.js';
+import { type CredentialTable, markUsed } from './last-use.repository.js';
 
 interface Use {
-  table: 'api_keys' | 'management_tokens' | 'trusts';
+  table: CredentialTable;
   id: string;
 }
 
@@ -21,17 +22,15 @@ export class LastUseService {
   constructor(private readonly database: Database) {}
 
   /** Nobody waits for this, and the next use makes up for one that fails. */
-  note(table: Use['table'], { id, lastUsedAt }: { id: string; lastUsedAt: Date | null }): void {
+  note(table: CredentialTable, { id, lastUsedAt }: { id: string; lastUsedAt: Date | null }): void {
     if (!lastUsedAt || lastUsedAt < fromNow(-MINUTE_MS))
       this.writes.add({ table, id }).catch(() => undefined);
   }
 
   private async write(uses: Use[]): Promise<void> {
-    for (const table of new Set(uses.map((use) => use.table)))
-      await this.database.pool.query(
-        `UPDATE ${table} SET last_used_at = now()
-         WHERE id IN (SELECT id FROM ${table} WHERE id = ANY ($1) FOR NO KEY UPDATE SKIP LOCKED)`,
-        [uses.filter((use) => use.table === table).map(({ id }) => id)],
-      );
+    for (const table of new Set(uses.map((use) => use.table))) {
+      const ids = uses.filter((use) => use.table === table).map(({ id }) => id);
+      await markUsed(this.database, table, ids);
+    }
   }
 }

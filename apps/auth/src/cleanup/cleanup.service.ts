@@ -1,7 +1,7 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
 import { MINUTE_MS } from '@toolbooth/contracts';
 import { deleteInChunks, Scheduler } from '@toolbooth/service';
-import { OauthRepository } from '../oauth/oauth.repository.js';
+import { deleteOldestWithoutApp } from '../oauth/oauth.repository.js';
 import { Prisma } from '../storage/prisma.js';
 
 const INTERVAL_MS = 5 * MINUTE_MS;
@@ -11,7 +11,6 @@ const INTERVAL_MS = 5 * MINUTE_MS;
 export class CleanupService implements OnApplicationBootstrap {
   constructor(
     private readonly prisma: Prisma,
-    private readonly oauth: OauthRepository,
     private readonly scheduler: Scheduler,
   ) {}
 
@@ -29,6 +28,6 @@ export class CleanupService implements OnApplicationBootstrap {
     await deleteInChunks((limit) => connectedApp.deleteMany({ where, limit }));
     await deleteInChunks((limit) => childKey.deleteMany({ where, limit }));
     await deleteInChunks((limit) => throttle.deleteMany({ where: { expire: { lt: Date.now() } }, limit }));
-    await this.oauth.deleteOldestWithoutApp();
+    await deleteOldestWithoutApp(this.prisma);
   }
 }

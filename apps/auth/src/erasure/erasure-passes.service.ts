@@ -14,7 +14,6 @@ import {
 } from '@toolbooth/contracts';
 import { Database, Outbox } from '@toolbooth/database';
 import { LOG, type Logger, Scheduler } from '@toolbooth/service';
-import type { ErasurePass } from '../generated/client.js';
 import { Prisma, type Transaction } from '../storage/prisma.js';
 import { toPage } from '../storage/rows.js';
 
@@ -83,7 +82,7 @@ export class ErasurePassesService implements OnApplicationBootstrap {
       where: { subjectId },
       orderBy: { number: 'desc' },
     });
-    return toResponse({ subjectId, kind, number: pass?.number ?? PASS_DELAYS_MS.length });
+    return toResponse(subjectId, kind, pass?.number ?? PASS_DELAYS_MS.length);
   }
 
   async list(paging: InputOf<typeof listErasures>['input']): Promise<Page<ErasureResponse>> {
@@ -93,7 +92,8 @@ export class ErasurePassesService implements OnApplicationBootstrap {
       distinct: 'subjectId',
       take: paging.limit + 1,
     });
-    return toPage(paging, passes.map(toResponse));
+    const erasures = passes.map(({ subjectId, kind, number }) => toResponse(subjectId, kind, number));
+    return toPage(paging, erasures);
   }
 
   private async send(
@@ -108,14 +108,6 @@ export class ErasurePassesService implements OnApplicationBootstrap {
   }
 }
 
-function toResponse({
-  subjectId,
-  kind,
-  number,
-}: Pick<ErasurePass, 'subjectId' | 'kind' | 'number'>): ErasureResponse {
-  return {
-    id: subjectId,
-    kind: kind as ErasureResponse['kind'],
-    status: number === 0 ? 'erasing' : 'erased',
-  };
+function toResponse(id: string, kind: string, passesDone: number): ErasureResponse {
+  return { id, kind: kind as ErasureResponse['kind'], status: passesDone === 0 ? 'erasing' : 'erased' };
 }

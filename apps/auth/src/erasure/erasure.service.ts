@@ -4,6 +4,7 @@ import { eraseOrganization, erasePerson, type InputOf, ToolboothError } from '@t
 import { ChangeFeed, Erasers } from '@toolbooth/database';
 import { audit } from '../audit/audit-log.js';
 import { userIdOf } from '../callers/access.js';
+import { deleteChildrenOfEndUser } from '../keys/child-keys.repository.js';
 import { withdrawAccess } from '../members/memberships.js';
 import { lockOrganization } from '../organizations/organizations.repository.js';
 import { hashOf } from '../secrets/secrets.service.js';
@@ -42,7 +43,7 @@ export class ErasureService implements OnModuleInit {
   async eraseOrganization(request: InputOf<typeof eraseOrganization>): Promise<ErasureResponse> {
     const { organization_id: organizationId } = request.input;
     const where = { organizationId };
-    await this.changes.commit(this.prisma, organizationId, async (transaction) => {
+    await this.prisma.commitChange(organizationId, async (transaction) => {
       const { suspended, slug } = await lockOrganization(transaction, organizationId);
       if (!suspended)
         throw new ToolboothError('conflict', 'Suspend this organization first. An erasure cannot be undone.');
@@ -71,7 +72,7 @@ export class ErasureService implements OnModuleInit {
     if (userId === userIdOf(request.caller))
       throw new ToolboothError('conflict', 'You cannot erase yourself. Ask another operator.');
     const where = { userId };
-    await this.changes.commit(this.prisma, userId, async (transaction) => {
+    await this.prisma.commitChange(userId, async (transaction) => {
       const { email } = found(
         await transaction.user.findUnique({ where: { id: userId } }),
         'person',
@@ -83,7 +84,7 @@ export class ErasureService implements OnModuleInit {
       await transaction.childKey.deleteMany({ where: { parent: where } });
       await transaction.apiKey.updateMany({ where, data: { userId: null, name: ERASED } });
       await transaction.invitation.deleteMany({ where: { email } });
-      await transaction.$executeRaw`DELETE FROM child_keys WHERE lower(end_user) = ${email}`;
+      await deleteChildrenOfEndUser(transaction, email);
       await transaction.membership.deleteMany({ where });
       await transaction.session.deleteMany({ where });
       await transaction.passwordLink.deleteMany({ where });

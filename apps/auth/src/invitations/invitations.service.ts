@@ -93,11 +93,7 @@ export class InvitationsService {
   revoke(request: InputOf<typeof revokeInvitation>): Promise<InvitationResponse> {
     const where = { id: request.input.invitation_id, organizationId: request.input.organization_id };
     return this.prisma.$transaction(async (transaction) => {
-      const invitation = found(
-        await transaction.invitation.findFirst({ where }),
-        'invitation',
-        'invitation_id',
-      );
+      const invitation = found(await transaction.invitation.findFirst({ where }), 'invitation');
       requireMayManageRole(request.caller, invitation.role, where.organizationId);
       await transaction.invitation.deleteMany({ where });
       await audit(transaction, revokeInvitation, request, { targetName: invitation.email });

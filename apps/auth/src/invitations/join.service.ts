@@ -7,7 +7,6 @@ import {
   type Page,
   ToolboothError,
 } from '@toolbooth/contracts';
-import { ChangeFeed } from '@toolbooth/database';
 import { SETTINGS } from '@toolbooth/service';
 import { auditOwnAction } from '../audit/audit-log.js';
 import { isAtLeast } from '../callers/access.js';
@@ -50,7 +49,6 @@ export interface JoinState {
 export class JoinService {
   constructor(
     private readonly prisma: Prisma,
-    private readonly changes: ChangeFeed,
     private readonly invitations: InvitationsService,
     private readonly mail: MailService,
     @Inject(SETTINGS) private readonly settings: AuthSettings,
@@ -82,7 +80,7 @@ export class JoinService {
   }
 
   async joinSignedIn(invitation: Invitation, user: User): Promise<void> {
-    await this.changes.commit(this.prisma, user.id, (transaction) => accept(transaction, invitation, user));
+    await this.prisma.commitChange(user.id, (transaction) => accept(transaction, invitation, user));
   }
 
   async joinWithPassword(
@@ -106,7 +104,7 @@ export class JoinService {
 
   private claim(invitation: Invitation, account: User, passwordHash: string): Promise<User> {
     requireEnabled(account);
-    return this.changes.commit(this.prisma, account.id, async (transaction) => {
+    return this.prisma.commitChange(account.id, async (transaction) => {
       await accept(transaction, invitation, account);
       await auditOwnAction(transaction, account, 'auth.people.claimAccount', {
         details: { method: 'invitation' },

@@ -26,3 +26,7 @@ export async function countLiveChildren(
   const groups = await childKey.groupBy({ by: 'parentId', where, _count: true });
   return new Map(groups.map(({ parentId, _count }) => [parentId, _count]));
 }
+
+export async function deleteChildrenOfEndUser(transaction: Transaction, email: string): Promise<void> {
+  await transaction.$executeRaw`DELETE FROM child_keys WHERE lower(end_user) = ${email}`;
+}

@@ -16,7 +16,6 @@ import {
   ToolboothError,
   updateKey,
 } from '@toolbooth/contracts';
-import { ChangeFeed } from '@toolbooth/database';
 import { audit } from '../audit/audit-log.js';
 import { managedBy, type Manager, tokenIdOf, userIdOf } from '../callers/access.js';
 import type { ApiKey, ManagementToken, User } from '../generated/client.js';
@@ -49,7 +48,6 @@ const include = { user: true, token: true } as const;
 export class KeysService {
   constructor(
     private readonly prisma: Prisma,
-    private readonly changes: ChangeFeed,
     private readonly projects: ProjectsService,
     private readonly secrets: SecretsService,
     private readonly ruleNames: RuleNamesService,
@@ -72,9 +70,8 @@ export class KeysService {
       hint: hintOf('apiKey', secret),
     };
     return this.prisma.$transaction(async (transaction) => {
-      const { defaultProjectId } = await lockOrganization(transaction, organizationId);
-      const inProject = { organization_id: organizationId, project_id: input.project_id ?? defaultProjectId };
-      const project = await this.projects.getActive({ caller, input: inProject }, transaction);
+      await lockOrganization(transaction, organizationId);
+      const project = await this.projects.getActive(request, transaction);
       requireBelowQuota(
         'API keys',
         await transaction.apiKey.count({ where: { organizationId, revokedAt: null } }),
@@ -108,7 +105,7 @@ export class KeysService {
     const where = { id: input.key_id };
     // This asks other services, so it stays outside the transaction.
     const columns = await this.toColumns(caller, input, await findKey(this.prisma, request));
-    return this.changes.commit(this.prisma, where.id, async (transaction) => {
+    return this.prisma.commitChange(where.id, async (transaction) => {
       await lockOrganization(transaction, input.organization_id);
       const before = toResponse(await findKey(transaction, request));
       if (before.status === 'revoked')
@@ -127,7 +124,7 @@ export class KeysService {
   }
 
   revoke(request: InputOf<typeof revokeKey>): Promise<KeyResponse> {
-    return this.changes.commit(this.prisma, request.input.key_id, async (transaction) => {
+    return this.prisma.commitChange(request.input.key_id, async (transaction) => {
       const { id, name, organizationId, revokedAt } = await findKey(transaction, request);
       const data = { revokedAt: revokedAt ?? new Date() };
       const key = await transaction.apiKey.update({ where: { id }, data, include });

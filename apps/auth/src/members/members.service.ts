@@ -9,7 +9,6 @@ import {
   ToolboothError,
   updateMember,
 } from '@toolbooth/contracts';
-import { ChangeFeed } from '@toolbooth/database';
 import { SETTINGS } from '@toolbooth/service';
 import { audit } from '../audit/audit-log.js';
 import { isAtLeast } from '../callers/access.js';
@@ -31,7 +30,6 @@ const include = { user: true, organization: true } as const;
 export class MembersService {
   constructor(
     private readonly prisma: Prisma,
-    private readonly changes: ChangeFeed,
     @Inject(SETTINGS) private readonly settings: AuthSettings,
   ) {}
 
@@ -48,7 +46,7 @@ export class MembersService {
   update(request: InputOf<typeof updateMember>): Promise<ChangedMemberResponse> {
     const { organization_id: organizationId, user_id: userId, role } = request.input;
     requireMayManageRole(request.caller, role, organizationId);
-    return this.changes.commit(this.prisma, userId, async (transaction) => {
+    return this.prisma.commitChange(userId, async (transaction) => {
       const member = await findChangeable(transaction, request, role);
       await setRole(
         transaction,
@@ -63,7 +61,7 @@ export class MembersService {
 
   remove(request: InputOf<typeof removeMember>): Promise<ChangedMemberResponse> {
     const { organization_id: organizationId, user_id: userId } = request.input;
-    return this.changes.commit(this.prisma, userId, async (transaction) => {
+    return this.prisma.commitChange(userId, async (transaction) => {
       const member = await findChangeable(transaction, request);
       await endMembership(transaction, { organizationId, userId });
       await audit(transaction, removeMember, request, {

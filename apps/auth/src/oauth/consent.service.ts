@@ -1,8 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { type LimitReset, type NanoUsd, ToolboothError } from '@toolbooth/contracts';
+import { ToolboothError } from '@toolbooth/contracts';
 import { errors, type InteractionResults } from 'oidc-provider';
+import type { z } from 'zod';
 import { AppsService } from '../apps/apps.service.js';
 import type { Organization, Project, User } from '../generated/client.js';
+import type { consentForm } from '../pages/forms.js';
 import type { PageContext } from '../pages/page-context.js';
 import { projectsOpenTo } from '../projects/project-access.js';
 import { Prisma } from '../storage/prisma.js';
@@ -16,12 +18,6 @@ export interface ConsentRequest {
   /** Null in the device flow, where the browser goes nowhere. */
   redirect: URL | null;
   projects: (Project & { organization: Organization })[];
-}
-
-interface ConsentChoices {
-  project_id: string;
-  limit: NanoUsd | null;
-  limit_reset: LimitReset | null;
 }
 
 @Injectable()
@@ -52,7 +48,7 @@ export class ConsentService {
   async allow(
     context: PageContext,
     { user, clientId, appName, projects }: ConsentRequest,
-    choices: ConsentChoices,
+    choices: z.output<typeof consentForm>,
   ): Promise<string> {
     const project = projects.find(({ id }) => id === choices.project_id);
     if (!project) throw new ToolboothError('forbidden', 'Choose one of your projects.');

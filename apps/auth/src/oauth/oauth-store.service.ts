@@ -9,7 +9,7 @@ import { hashOf } from '../secrets/secrets.service.js';
 import type { AuthSettings } from '../settings.js';
 import { Prisma, violates } from '../storage/prisma.js';
 import { fromNow } from '../time.js';
-import { OauthRepository } from './oauth.repository.js';
+import { deleteOldestTokens, extendApp } from './oauth.repository.js';
 import { resourceOf, SCOPE } from './resources.js';
 
 const UNUSED_CLIENT_MS = 7 * DAY_MS;
@@ -27,7 +27,6 @@ const SEALED_KINDS = ['DeviceCode', 'Interaction'];
 export class OauthStoreService {
   constructor(
     private readonly prisma: Prisma,
-    private readonly repository: OauthRepository,
     private readonly apps: AppsService,
     private readonly sealer: Sealer,
     @Inject(SETTINGS) private readonly settings: AuthSettings,
@@ -107,8 +106,8 @@ export class OauthStoreService {
     { grantId = '', clientId = '' }: AdapterPayload,
     until: Date,
   ): Promise<void> {
-    await this.repository.extendApp(grantId, until);
-    await this.repository.deleteOldestTokens(grantId, kind);
+    await extendApp(this.prisma, grantId, until);
+    await deleteOldestTokens(this.prisma, grantId, kind);
     const where = { kind: 'Client', idHash: hashOf(clientId) };
     await this.prisma.oauthRecord.updateMany({ where, data: { expiresAt: fromNow(IDLE_CLIENT_MS) } });
   }

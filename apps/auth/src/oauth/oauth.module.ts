@@ -7,18 +7,10 @@ import { ConsentService } from './consent.service.js';
 import { IdentityKeysController } from './identity-keys.controller.js';
 import { MetadataDocumentsService } from './metadata-documents.service.js';
 import { OauthStoreService } from './oauth-store.service.js';
-import { OauthRepository } from './oauth.repository.js';
 
 @Module({
   imports: [AppsModule, SessionsModule],
   controllers: [ConsentController, IdentityKeysController],
-  providers: [
-    AuthorizationServerService,
-    ConsentService,
-    MetadataDocumentsService,
-    OauthStoreService,
-    OauthRepository,
-  ],
-  exports: [OauthRepository],
+  providers: [AuthorizationServerService, ConsentService, MetadataDocumentsService, OauthStoreService],
 })
 export class OauthModule {}

@@ -5,6 +5,9 @@ import { found } from '../storage/rows.js';
 /** Serializes an organization's changes, so that a count or a check still holds when the change commits. */
 export async function lockOrganization(transaction: Transaction, id: string): Promise<Organization> {
   await transaction.$executeRaw`SELECT FROM organizations WHERE id = ${id} FOR NO KEY UPDATE`;
-  const organization = await transaction.organization.findUnique({ where: { id } });
-  return found(organization, 'organization', 'organization_id');
+  return findOrganization(transaction, id);
+}
+
+export async function findOrganization({ organization }: Transaction, id: string): Promise<Organization> {
+  return found(await organization.findUnique({ where: { id } }), 'organization');
 }

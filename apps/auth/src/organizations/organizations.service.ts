@@ -15,7 +15,6 @@ import {
   updateAccount,
   updateOrganization,
 } from '@toolbooth/contracts';
-import { ChangeFeed } from '@toolbooth/database';
 import { audit } from '../audit/audit-log.js';
 import type { Organization } from '../generated/client.js';
 import { InvitationsService } from '../invitations/invitations.service.js';
@@ -24,9 +23,9 @@ import { RuleNamesService } from '../rules/rule-names.service.js';
 import { rulesOf } from '../rules/stored-rules.js';
 import { ssoGroupsOf } from '../sso/group-rules.js';
 import { Prisma, type Transaction } from '../storage/prisma.js';
-import { containing, found, newestFirst, newId, toPage } from '../storage/rows.js';
+import { containing, newestFirst, newId, toPage } from '../storage/rows.js';
 import { addOrganization } from './add-organization.js';
-import { lockOrganization } from './organizations.repository.js';
+import { findOrganization, lockOrganization } from './organizations.repository.js';
 
 export type OrganizationResponse = OutputOf<typeof getOrganization>;
 
@@ -34,7 +33,6 @@ export type OrganizationResponse = OutputOf<typeof getOrganization>;
 export class OrganizationsService {
   constructor(
     private readonly prisma: Prisma,
-    private readonly changes: ChangeFeed,
     private readonly invitations: InvitationsService,
     private readonly ruleNames: RuleNamesService,
     private readonly bus: Bus,
@@ -50,7 +48,7 @@ export class OrganizationsService {
     const account = await this.bus.request(updateAccount, { caller, input: { organization_id: id, plan } });
 
     const owner = email ? await this.prisma.user.findUnique({ where: { email, emailVerified: true } }) : null;
-    const organization = await this.changes.commit(this.prisma, owner?.id ?? id, (transaction) =>
+    const organization = await this.prisma.commitChange(owner?.id ?? id, (transaction) =>
       this.createIn(transaction, request, id, owner?.id),
     );
     const invitation =
@@ -92,12 +90,11 @@ export class OrganizationsService {
     { input }: InputOf<typeof getOrganization>,
     database: Transaction = this.prisma,
   ): Promise<OrganizationResponse> {
-    const organization = await database.organization.findUnique({ where: { id: input.organization_id } });
-    return toResponse(found(organization, 'organization', 'organization_id'));
+    return toResponse(await findOrganization(database, input.organization_id));
   }
 
   update(request: InputOf<typeof updateOrganization>): Promise<OrganizationResponse> {
-    return this.changes.commit(this.prisma, request.input.organization_id, (transaction) =>
+    return this.prisma.commitChange(request.input.organization_id, (transaction) =>
       this.updateIn(transaction, request),
     );
   }
@@ -138,7 +135,7 @@ export class OrganizationsService {
     const organization =
       fields.length === accountFields.length
         ? stored
-        : await this.changes.commit(this.prisma, id, (transaction) => this.configureIn(transaction, request));
+        : await this.prisma.commitChange(id, (transaction) => this.configureIn(transaction, request));
     return { ...organization, ...account };
   }
 

@@ -1,6 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { HOUR_MS, ToolboothError } from '@toolbooth/contracts';
-import { ChangeFeed } from '@toolbooth/database';
 import { LOG, type Logger, SETTINGS } from '@toolbooth/service';
 import { auditOwnAction } from '../audit/audit-log.js';
 import { type MailOutcome, MailService } from '../common/mail.service.js';
@@ -22,7 +21,6 @@ const TTL_HOURS = 24;
 export class PasswordLinksService {
   constructor(
     private readonly prisma: Prisma,
-    private readonly changes: ChangeFeed,
     private readonly secrets: SecretsService,
     private readonly mail: MailService,
     private readonly throttles: ThrottlesService,
@@ -69,7 +67,7 @@ export class PasswordLinksService {
   async redeem(secret: string, password: string): Promise<User> {
     const user = await this.userOf(secret);
     const passwordHash = await hashPassword(password);
-    return this.changes.commit(this.prisma, user.id, async (transaction) => {
+    return this.prisma.commitChange(user.id, async (transaction) => {
       const { count } = await transaction.passwordLink.deleteMany({ where: { secretHash: hashOf(secret) } });
       if (count === 0) throw linkNotFound();
       await auditOwnAction(transaction, user, 'auth.people.setPassword');

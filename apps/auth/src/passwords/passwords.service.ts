@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { ToolboothError } from '@toolbooth/contracts';
-import { ChangeFeed } from '@toolbooth/database';
 import { auditOwnAction } from '../audit/audit-log.js';
 import { networkOf, type Throttle, ThrottlesService } from '../common/throttles.service.js';
 import type { User } from '../generated/client.js';
@@ -11,7 +10,6 @@ import { hashPassword, verifyPassword } from './password-hash.js';
 export class PasswordsService {
   constructor(
     private readonly prisma: Prisma,
-    private readonly changes: ChangeFeed,
     private readonly throttles: ThrottlesService,
   ) {}
 
@@ -48,7 +46,7 @@ export class PasswordsService {
       sessions: { deleteMany: {} },
       passwordLinks: { deleteMany: {} },
     };
-    await this.changes.commit(this.prisma, user.id, async (transaction) => {
+    await this.prisma.commitChange(user.id, async (transaction) => {
       await transaction.user.update({ where: { id: user.id }, data });
       await auditOwnAction(transaction, user, 'auth.people.setPassword');
     });

@@ -14,7 +14,6 @@ import {
   updateMe,
   updatePerson,
 } from '@toolbooth/contracts';
-import { ChangeFeed } from '@toolbooth/database';
 import { SETTINGS } from '@toolbooth/service';
 import { audit } from '../audit/audit-log.js';
 import { isOperator, userIdOf } from '../callers/access.js';
@@ -37,7 +36,6 @@ const include = { memberships: { include: { organization: true }, orderBy: { cre
 export class PeopleService {
   constructor(
     private readonly prisma: Prisma,
-    private readonly changes: ChangeFeed,
     private readonly links: PasswordLinksService,
     @Inject(SETTINGS) private readonly settings: AuthSettings,
   ) {}
@@ -84,7 +82,7 @@ export class PeopleService {
       throw new ToolboothError('conflict', 'You cannot disable yourself. Ask another operator.');
     const before = this.toResponse(await this.find(id));
     const after = { ...before, disabled };
-    await this.changes.commit(this.prisma, id, async (transaction) => {
+    await this.prisma.commitChange(id, async (transaction) => {
       // Someone who comes back has often been given a new subject by the SSO provider.
       const ssoIdentity = before.disabled && !disabled ? null : undefined;
       await transaction.user.update({ where: { id }, data: { disabled, ssoIdentity } });
@@ -116,7 +114,7 @@ export class PeopleService {
     const { id: userId, emailVerified, passwordHash } = await this.findOrAdd(email);
     const isSetUp = emailVerified && (await verifyPassword(password, passwordHash));
     const newHash = isSetUp ? undefined : await hashPassword(password);
-    await this.changes.commit(this.prisma, userId, async (transaction) => {
+    await this.prisma.commitChange(userId, async (transaction) => {
       await lockOrganization(transaction, organizationId);
       if (newHash) await claimAccount(transaction, userId, newHash);
       await setRole(

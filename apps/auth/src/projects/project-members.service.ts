@@ -7,7 +7,6 @@ import {
   type Page,
   removeProjectMember,
 } from '@toolbooth/contracts';
-import { ChangeFeed } from '@toolbooth/database';
 import { audit } from '../audit/audit-log.js';
 import type { ProjectMember, User } from '../generated/client.js';
 import { lockOrganization } from '../organizations/organizations.repository.js';
@@ -24,7 +23,6 @@ const include = { membership: { include: { user: true } } } as const;
 export class ProjectMembersService {
   constructor(
     private readonly prisma: Prisma,
-    private readonly changes: ChangeFeed,
     private readonly projects: ProjectsService,
   ) {}
 
@@ -42,7 +40,7 @@ export class ProjectMembersService {
 
   add(request: InputOf<typeof addProjectMember>): Promise<ProjectMemberResponse> {
     const { organization_id: organizationId, user_id: userId } = request.input;
-    return this.changes.commit(this.prisma, userId, async (transaction) => {
+    return this.prisma.commitChange(userId, async (transaction) => {
       await lockOrganization(transaction, organizationId);
       const { id: projectId } = await this.projects.get(request, transaction);
       found(
@@ -63,7 +61,7 @@ export class ProjectMembersService {
 
   remove(request: InputOf<typeof removeProjectMember>): Promise<ProjectMemberResponse> {
     const { organization_id: organizationId, user_id: userId } = request.input;
-    return this.changes.commit(this.prisma, userId, async (transaction) => {
+    return this.prisma.commitChange(userId, async (transaction) => {
       await lockOrganization(transaction, organizationId);
       const { id: projectId } = await this.projects.get(request, transaction);
       const where = { organizationId, projectId, userId };

@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import {
   changeRules,
+  type createKey,
   createProject,
+  type createTrust,
   type getProject,
   type InputOf,
   type listProjects,
@@ -11,11 +13,10 @@ import {
   ToolboothError,
   updateProject,
 } from '@toolbooth/contracts';
-import { ChangeFeed } from '@toolbooth/database';
 import { audit } from '../audit/audit-log.js';
 import type { Organization, Project } from '../generated/client.js';
 import { refuseTakenSlug } from '../names/slugs.js';
-import { lockOrganization } from '../organizations/organizations.repository.js';
+import { findOrganization, lockOrganization } from '../organizations/organizations.repository.js';
 import { requireBelowQuota } from '../quotas.js';
 import { toLimitColumns, toLimitFields } from '../restrictions/limits.js';
 import { RuleNamesService } from '../rules/rule-names.service.js';
@@ -32,7 +33,6 @@ const include = { organization: true } as const;
 export class ProjectsService {
   constructor(
     private readonly prisma: Prisma,
-    private readonly changes: ChangeFeed,
     private readonly ruleNames: RuleNamesService,
   ) {}
 
@@ -40,7 +40,7 @@ export class ProjectsService {
     const { organization_id: organizationId, restricted } = request.input;
     await this.ruleNames.requireKnown(organizationId, request.input);
     const id = newId('proj');
-    return this.changes.commit(this.prisma, topicOf({ id, organizationId, restricted }), (transaction) =>
+    return this.prisma.commitChange(topicOf({ id, organizationId, restricted }), (transaction) =>
       this.createIn(transaction, request, id),
     );
   }
@@ -74,12 +74,18 @@ export class ProjectsService {
     { project }: Transaction = this.prisma,
   ): Promise<ProjectResponse> {
     const where = { id: input.project_id, ...projectsVisibleTo(caller, input.organization_id) };
-    return toResponse(found(await project.findFirst({ where, include }), 'project', 'project_id'));
+    return toResponse(found(await project.findFirst({ where, include }), 'project'));
   }
 
-  /** For the project that a new key or trust is to belong to. */
-  async getActive(request: InputOf<typeof getProject>, transaction: Transaction): Promise<ProjectResponse> {
-    const project = await this.get(request, transaction);
+  /** The project that a new key or trust is to belong to: the one that is named, or the default. */
+  async getActive(
+    { caller, input }: InputOf<typeof createKey | typeof createTrust>,
+    database: Transaction,
+  ): Promise<ProjectResponse> {
+    const { organization_id } = input;
+    const project_id =
+      input.project_id ?? (await findOrganization(database, organization_id)).defaultProjectId;
+    const project = await this.get({ caller, input: { organization_id, project_id } }, database);
     if (!project.archived) return project;
     throw new ToolboothError('conflict', 'This project is archived. Restore it, or choose another.', {
       param: 'project_id',
@@ -89,7 +95,7 @@ export class ProjectsService {
   async update(request: InputOf<typeof updateProject>): Promise<ProjectResponse> {
     const { organization_id: organizationId, project_id: id, restricted } = request.input;
     await this.ruleNames.requireKnown(organizationId, request.input, await this.get(request));
-    return this.changes.commit(this.prisma, topicOf({ id, organizationId, restricted }), (transaction) =>
+    return this.prisma.commitChange(topicOf({ id, organizationId, restricted }), (transaction) =>
       this.updateIn(transaction, request),
     );
   }

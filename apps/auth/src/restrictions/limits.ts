@@ -1,17 +1,10 @@
-import type { LimitReset, NanoUsd, SpendingLimit } from '@toolbooth/contracts';
+import type { getKey, OutputOf, SpendingLimit } from '@toolbooth/contracts';
+import type { ApiKey } from '../generated/client.js';
 
 /** How a key, a project and an app each store their limit. */
-export interface LimitColumns {
-  limitNanoUsd: NanoUsd | null;
-  limitReset: LimitReset | null;
-  includeByok: boolean;
-}
+export type LimitColumns = Pick<ApiKey, 'limitNanoUsd' | 'limitReset' | 'includeByok'>;
 
-interface LimitFields {
-  limit: NanoUsd | null;
-  limit_reset: LimitReset | null;
-  include_byok: boolean;
-}
+type LimitFields = Pick<OutputOf<typeof getKey>, 'limit' | 'limit_reset' | 'include_byok'>;
 
 export function toLimitColumns(fields: Partial<LimitFields>): Partial<LimitColumns> {
   return { limitNanoUsd: fields.limit, limitReset: fields.limit_reset, includeByok: fields.include_byok };

@@ -1,6 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { HOUR_MS, SESSION_COOKIE } from '@toolbooth/contracts';
-import { ChangeFeed } from '@toolbooth/database';
 import { SETTINGS } from '@toolbooth/service';
 import { auditOwnAction } from '../audit/audit-log.js';
 import type { Session, User } from '../generated/client.js';
@@ -16,7 +15,6 @@ import { fromNow, unexpired } from '../time.js';
 export class SessionsService {
   constructor(
     private readonly prisma: Prisma,
-    private readonly changes: ChangeFeed,
     private readonly secrets: SecretsService,
     @Inject(SETTINGS) private readonly settings: AuthSettings,
   ) {}
@@ -70,7 +68,7 @@ export class SessionsService {
   private async end(session: Session | null): Promise<void> {
     if (!session) return;
     const where = { secretHash: session.secretHash };
-    await this.changes.commit(this.prisma, session.userId, (transaction) =>
+    await this.prisma.commitChange(session.userId, (transaction) =>
       transaction.session.deleteMany({ where }),
     );
   }

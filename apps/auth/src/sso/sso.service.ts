@@ -1,6 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { type Role, ToolboothError } from '@toolbooth/contracts';
-import { ChangeFeed } from '@toolbooth/database';
 import { SETTINGS } from '@toolbooth/service';
 import { auditOwnAction } from '../audit/audit-log.js';
 import { MailService } from '../common/mail.service.js';
@@ -22,7 +21,6 @@ import { claimNotice } from './sso.pages.js';
 export class SsoService {
   constructor(
     private readonly prisma: Prisma,
-    private readonly changes: ChangeFeed,
     private readonly mail: MailService,
     @Inject(SETTINGS) private readonly settings: AuthSettings,
   ) {}
@@ -51,7 +49,7 @@ export class SsoService {
     // Anyone could have set the password of an unverified account, unless this same browser is signed in with it.
     const lostPassword =
       !account.emailVerified && account.passwordHash !== null && signedIn?.id !== account.id;
-    const user = await this.changes.commit(this.prisma, account.id, async (transaction) => {
+    const user = await this.prisma.commitChange(account.id, async (transaction) => {
       await followGroups(transaction, account, groupRoles, groups !== null);
       if (lostPassword) {
         await claimAccount(transaction, account.id, null);

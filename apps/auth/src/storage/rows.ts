@@ -10,7 +10,7 @@ export function newId(
   return `${kind}_${nextUlid()}`;
 }
 
-export function found<Row>(row: Row | null | undefined, what: string, param: string): Row {
+export function found<Row>(row: Row | null | undefined, what: string, param = `${what}_id`): Row {
   if (row) return row;
   throw new ToolboothError('not_found', `There is no such ${what}. Check ${param}.`, { param });
 }

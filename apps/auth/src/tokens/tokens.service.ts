@@ -8,7 +8,6 @@ import {
   revokeToken,
   ToolboothError,
 } from '@toolbooth/contracts';
-import { ChangeFeed } from '@toolbooth/database';
 import { SETTINGS } from '@toolbooth/service';
 import { audit } from '../audit/audit-log.js';
 import { actsAs, managedBy, userIdOf } from '../callers/access.js';
@@ -27,7 +26,6 @@ export type TokenResponse = OutputOf<typeof revokeToken>;
 export class TokensService {
   constructor(
     private readonly prisma: Prisma,
-    private readonly changes: ChangeFeed,
     private readonly secrets: SecretsService,
     @Inject(SETTINGS) private readonly settings: AuthSettings,
   ) {}
@@ -71,12 +69,8 @@ export class TokensService {
   revoke(request: InputOf<typeof revokeToken>): Promise<TokenResponse> {
     const { caller, input } = request;
     const where = { id: input.token_id, ...managedBy(caller, input.organization_id) };
-    return this.changes.commit(this.prisma, where.id, async (transaction) => {
-      const token = found(
-        await transaction.managementToken.findFirst({ where, include }),
-        'token',
-        'token_id',
-      );
+    return this.prisma.commitChange(where.id, async (transaction) => {
+      const token = found(await transaction.managementToken.findFirst({ where, include }), 'token');
       await transaction.managementToken.deleteMany({ where });
       await audit(transaction, revokeToken, request, { targetName: token.name });
       return { ...this.toResponse(token), status: 'revoked' as const };

@@ -13,7 +13,6 @@ import {
   ToolboothError,
   updateTrust,
 } from '@toolbooth/contracts';
-import { ChangeFeed } from '@toolbooth/database';
 import { SETTINGS } from '@toolbooth/service';
 import { audit } from '../audit/audit-log.js';
 import { userIdOf } from '../callers/access.js';
@@ -39,7 +38,6 @@ const include = { project: true, user: true } as const;
 export class TrustsService {
   constructor(
     private readonly prisma: Prisma,
-    private readonly changes: ChangeFeed,
     private readonly projects: ProjectsService,
     private readonly ruleNames: RuleNamesService,
     @Inject(SETTINGS) private readonly settings: AuthSettings,
@@ -47,7 +45,7 @@ export class TrustsService {
 
   async create(request: InputOf<typeof createTrust>): Promise<TrustResponse> {
     await this.ruleNames.requireKnown(request.input.organization_id, request.input);
-    const project = await this.findProject(this.prisma, request);
+    const project = await this.projects.getActive(request, this.prisma);
     return this.commit(project.id, (transaction) => this.createIn(transaction, request));
   }
 
@@ -56,7 +54,7 @@ export class TrustsService {
     const { caller, input } = request;
     const { organization_id: organizationId, name, issuer, audience, subject } = input;
     this.requireTrusted(issuer);
-    const project = await this.findProject(transaction, request);
+    const project = await this.projects.getActive(request, transaction);
     const data = {
       ...{ id: newId('trust'), organizationId, projectId: project.id, userId: userIdOf(caller) },
       ...{ name, issuer, audience, subject },
@@ -132,7 +130,7 @@ export class TrustsService {
     work: (transaction: Transaction) => Promise<TrustResponse>,
   ): Promise<TrustResponse> {
     try {
-      return await this.changes.commit(this.prisma, projectId, async (transaction) => {
+      return await this.prisma.commitChange(projectId, async (transaction) => {
         await lockTrusts(transaction);
         return work(transaction);
       });
@@ -142,17 +140,6 @@ export class TrustsService {
         param: 'name',
       });
     }
-  }
-
-  private async findProject(
-    database: Transaction,
-    { caller, input }: InputOf<typeof createTrust>,
-  ): Promise<{ id: string }> {
-    const { organization_id } = input;
-    const organization = await database.organization.findUnique({ where: { id: organization_id } });
-    const project_id =
-      input.project_id ?? found(organization, 'organization', 'organization_id').defaultProjectId;
-    return this.projects.getActive({ caller, input: { organization_id, project_id } }, database);
   }
 
   private requireTrusted(issuer: string): void {
@@ -192,5 +179,5 @@ async function findTrust(
   { caller, input }: InputOf<typeof getTrust>,
 ): Promise<TrustRow> {
   const where = { id: input.trust_id, project: projectsVisibleTo(caller, input.organization_id) };
-  return found(await trust.findFirst({ where, include }), 'trust', 'trust_id');
+  return found(await trust.findFirst({ where, include }), 'trust');
 }

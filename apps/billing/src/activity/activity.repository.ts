@@ -2,9 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { generationIdFloor } from '@toolbooth/contracts';
 import { Database } from '@toolbooth/database';
 import { type DailyTotal, Prisma, type Refusal } from '../generated/client.js';
-import { isoDay } from '../limits/periods.js';
 import { queryModels } from '../rows.js';
-import { conditionsOf, type Filters, hasTitle, type Span } from './filters.js';
+import { conditionsOf, type Filters, hasTitle, type Span, totalsWithin } from './filters.js';
 import { type ActivityRecord, type LabelledEntry, recordOfEntry, recordOfRefusal } from './record.js';
 
 export interface ActivityFilters extends Filters {
@@ -15,7 +14,7 @@ export interface ActivityFilters extends Filters {
 }
 export type IdRange = Pick<DailyTotal, 'firstId' | 'lastId'> & { organizationIds: string[] };
 
-export interface FeedItem {
+interface FeedItem {
   position: number;
   organizationId: string;
   id: string;
@@ -32,10 +31,10 @@ export class ActivityRepository {
   constructor(private readonly database: Database) {}
 
   /** For each day that may have a matching entry, newest first, the range of ids that holds them all. */
-  findIdRanges(filters: ActivityFilters, { firstMs, lastMs }: Span, maxDays: number): Promise<IdRange[]> {
+  findIdRanges(filters: ActivityFilters, span: Span, maxDays: number): Promise<IdRange[]> {
     // A record keeps its own values even where the totals count them as `other`.
     const { source: title, user, tag, ...exact } = filters;
-    const matching = sql`${conditionsOf(exact, 'totals')} AND day BETWEEN ${isoDay(firstMs)} AND ${isoDay(lastMs)}`;
+    const matching = totalsWithin(exact, span);
     const labelled = sql`
       SELECT organization_id, day FROM label_totals WHERE ${matching}
         ${user === undefined ? empty : sql`AND end_user IN (${user}, 'other')`}

@@ -60,6 +60,10 @@ export function conditionsOf(filters: Filters, rows: 'records' | 'totals'): Pris
   return Prisma.join(conditions.filter(Boolean), ' AND ');
 }
 
+export function totalsWithin(filters: Filters, { firstMs, lastMs }: Span): Prisma.Sql {
+  return sql`${conditionsOf(filters, 'totals')} AND day BETWEEN ${isoDay(firstMs)} AND ${isoDay(lastMs)}`;
+}
+
 /** A child key's id bounds the search to its life. Totals do not name children, so for them this only picks the days. */
 export function madeByChild(id: string, rows: 'records' | 'totals'): Prisma.Sql {
   const fromMs = bounded(childKeyTime(id) - CLOCK_SKEW_MS);

@@ -12,8 +12,7 @@ export type LabelledEntry = Entry & { endUser: string | null; tags: string[] | n
 
 export function recordOfEntry(entry: LabelledEntry): ActivityRecord {
   return {
-    ...commonFields(entry),
-    count: 1,
+    ...unservedRecord(entry),
     status: entry.status,
     provider: entry.provider,
     served_by: entry.servedBy,
@@ -34,35 +33,11 @@ export function recordOfEntry(entry: LabelledEntry): ActivityRecord {
 }
 
 export function recordOfRefusal(refusal: Refusal): ActivityRecord {
-  return {
-    ...commonFields(refusal),
-    count: refusal.count,
-    status: 'refused',
-    provider: null,
-    served_by: null,
-    billing_mode: null,
-    cost: 0n,
-    charged: 0n,
-    cached: false,
-    latency_ms: 0,
-    attempts: [],
-  };
+  return { ...unservedRecord(refusal), count: refusal.count };
 }
 
-type OwnFields =
-  | 'count'
-  | 'status'
-  | 'provider'
-  | 'served_by'
-  | 'billing_mode'
-  | 'cost'
-  | 'charged'
-  | 'cached'
-  | 'latency_ms'
-  | 'attempts';
-
-/** `NamesService` fills in the names. */
-function commonFields(row: LabelledEntry | Refusal): Omit<ActivityRecord, OwnFields> {
+/** The record of one call that reached no provider. `NamesService` fills in the names. */
+function unservedRecord(row: LabelledEntry | Refusal): ActivityRecord {
   const error = row.error === null ? null : (JSON.parse(row.error) as Failure);
   return {
     id: row.id,
@@ -85,5 +60,15 @@ function commonFields(row: LabelledEntry | Refusal): Omit<ActivityRecord, OwnFie
     trust_name: null,
     user_id: row.userId,
     user_email: null,
+    count: 1,
+    status: 'refused',
+    provider: null,
+    served_by: null,
+    billing_mode: null,
+    cost: 0n,
+    charged: 0n,
+    cached: false,
+    latency_ms: 0,
+    attempts: [],
   };
 }

@@ -1,6 +1,7 @@
 import { Injectable, type OnApplicationBootstrap } from '@nestjs/common';
+import { Database } from '@toolbooth/database';
 import { Batcher, Scheduler } from '@toolbooth/service';
-import { IndexingRepository } from './indexing.repository.js';
+import { indexSome } from './indexing.repository.js';
 
 const INTERVAL_MS = 2000;
 /** Only indexing the history from before an upgrade takes longer, and the next round continues it. */
@@ -18,7 +19,7 @@ export class IndexingService implements OnApplicationBootstrap {
   });
 
   constructor(
-    private readonly repository: IndexingRepository,
+    private readonly database: Database,
     private readonly scheduler: Scheduler,
   ) {}
 
@@ -33,6 +34,6 @@ export class IndexingService implements OnApplicationBootstrap {
 
   private async index(): Promise<void> {
     const deadline = performance.now() + MAX_ROUND_MS;
-    while ((await this.repository.indexSome()) && performance.now() < deadline);
+    while ((await indexSome(this.database)) && performance.now() < deadline);
   }
 }

@@ -10,6 +10,7 @@ import type { CreditKind, PaymentFact, Purchase } from '../generated/client.js';
 import { PlansService } from '../plans/plans.service.js';
 import { Prisma } from '../prisma.js';
 import { stableId } from '../stable-id.js';
+import { lockPayment } from './payments.repository.js';
 import { StripeClient } from './stripe-client.js';
 import { parseEvent, parseSession, reversalsOf, type SessionUpdate } from './stripe-events.js';
 
@@ -56,7 +57,8 @@ export class PaymentsService {
       });
       return;
     }
-    await this.withPaymentLock(paymentIntent ?? sessionId, async (transaction) => {
+    await this.prisma.$transaction(async (transaction) => {
+      await lockPayment(transaction, paymentIntent ?? sessionId);
       const purchase = await transaction.purchase.findUnique({ where: { sessionId } });
       if (!purchase || purchase.status === 'paid') return;
       const { id, organizationId } = purchase;
@@ -88,7 +90,8 @@ export class PaymentsService {
 
   private applyFact(fact: PaymentFact): Promise<void> {
     const { paymentIntent, kind, objectId, atMs } = fact;
-    return this.withPaymentLock(paymentIntent, async (transaction) => {
+    return this.prisma.$transaction(async (transaction) => {
+      await lockPayment(transaction, paymentIntent);
       await transaction.paymentFact.createMany({ data: fact, skipDuplicates: true });
       // Several events can tell of one fact. The earliest says when it happened.
       await transaction.paymentFact.updateMany({
@@ -117,13 +120,5 @@ export class PaymentsService {
       await this.credits.add(transaction, entry);
     }
     await transaction.purchase.update({ where: { id }, data: due });
-  }
-
-  /** There may be no row to lock yet, as when a refund arrives before its payment. */
-  private withPaymentLock(payment: string, work: (transaction: Transaction) => Promise<void>): Promise<void> {
-    return this.prisma.$transaction(async (transaction) => {
-      await transaction.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${payment}, 0))`;
-      await work(transaction);
-    });
   }
 }

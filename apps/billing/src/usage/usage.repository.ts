@@ -7,14 +7,13 @@ import {
   type UsageGroup,
 } from '@toolbooth/contracts';
 import { Database } from '@toolbooth/database';
-import { conditionsOf, type Filters, madeByChild, type Span } from '../activity/filters.js';
+import { type Filters, madeByChild, type Span, totalsWithin } from '../activity/filters.js';
 import { Prisma } from '../generated/client.js';
-import { isoDay } from '../limits/periods.js';
 
 export type UsageQuery = InputOf<typeof getOperatorUsage>['input'];
 export type Totals = OutputOf<typeof getOperatorUsage>['items'][number];
 /** `position` has one text for each group, and sorts the rows. */
-export type TotalsRow = Totals & { position: string[] };
+type TotalsRow = Totals & { position: string[] };
 
 const { sql, raw, empty } = Prisma;
 
@@ -84,10 +83,6 @@ function totalsOfChild(childId: string, byTag: boolean): Prisma.Sql {
   )`;
 }
 
-function within(filters: Filters, { firstMs, lastMs }: Span): Prisma.Sql {
-  return sql`${conditionsOf(filters, 'totals')} AND day BETWEEN ${isoDay(firstMs)} AND ${isoDay(lastMs)}`;
-}
-
 @Injectable()
 export class UsageRepository {
   constructor(private readonly database: Database) {}
@@ -105,7 +100,7 @@ export class UsageRepository {
         sum(charged)::bigint AS charged, coalesce(sum(cost) FILTER (WHERE is_byok), 0)::bigint AS byok_cost,
         sum(provider_cost)::bigint AS provider_cost, sum(loss)::bigint AS loss
       FROM ${totalsFor(query)} AS totals
-      WHERE ${within(query, span)}
+      WHERE ${totalsWithin(query, span)}
         ${after ? sql`AND ${position} > ${after}::text[]` : empty}
       GROUP BY ${raw(chosen.map(({ by }) => by).join(', '))} HAVING sum(calls) > 0
       ORDER BY position LIMIT ${query.limit + 1}`;
@@ -115,7 +110,7 @@ export class UsageRepository {
   async findMostUsed(choice: Choice, filters: Filters, span: Span): Promise<string[]> {
     const { table, value } = choices[choice];
     const { text, values } = sql`
-      SELECT ${raw(value)} AS value FROM ${raw(table)} WHERE ${within(filters, span)} AND ${raw(value)} <> ''
+      SELECT ${raw(value)} AS value FROM ${raw(table)} WHERE ${totalsWithin(filters, span)} AND ${raw(value)} <> ''
       GROUP BY 1 ORDER BY sum(calls) DESC, 1 LIMIT ${MAX_CHOICES}`;
     const { rows } = await this.database.pool.query<{ value: string }>(text, values);
     return rows.map((row) => row.value).sort((one, other) => one.localeCompare(other, 'en'));

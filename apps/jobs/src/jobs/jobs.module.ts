@@ -2,7 +2,6 @@ import { Module } from '@nestjs/common';
 import { QueuesModule } from '../queues/queues.module.js';
 import { WebhooksModule } from '../webhooks/webhooks.module.js';
 import { JobsController } from './jobs.controller.js';
-import { JobsRepository } from './jobs.repository.js';
 import { JobsService } from './jobs.service.js';
 import { ManagementService } from './management.service.js';
 import { StepsService } from './steps.service.js';
@@ -11,7 +10,7 @@ import { StoppingService } from './stopping.service.js';
 @Module({
   imports: [QueuesModule, WebhooksModule],
   controllers: [JobsController],
-  providers: [JobsRepository, JobsService, ManagementService, StepsService, StoppingService],
+  providers: [JobsService, ManagementService, StepsService, StoppingService],
   exports: [JobsService],
 })
 export class JobsModule {}

@@ -29,7 +29,7 @@ import { DeliveriesService } from '../webhooks/deliveries.service.js';
 import { eventOfApproval } from '../webhooks/events.js';
 import { awaitingApproval, MAX_WAITING_APPROVALS } from './approval-state.js';
 import { toJob } from './job-view.js';
-import { JobsRepository } from './jobs.repository.js';
+import { lockRunning } from './jobs.repository.js';
 
 export type JobRow = Omit<StoredJob, 'state'>;
 type Owner = JobScope | { organizationId: string; projectId?: string };
@@ -41,7 +41,6 @@ const omit = { state: true } as const;
 export class JobsService implements OnApplicationBootstrap {
   constructor(
     private readonly prisma: Prisma,
-    private readonly repository: JobsRepository,
     private readonly queues: QueuesService,
     private readonly deliveries: DeliveriesService,
     private readonly bus: Bus,
@@ -126,7 +125,7 @@ export class JobsService implements OnApplicationBootstrap {
 
   /** Puts a step that is due now in place of the one that is waiting or under way. */
   async stepNow(transaction: Transaction, id: string, { cancel }: { cancel: boolean }): Promise<void> {
-    const job = await this.repository.lockRunning(transaction, id);
+    const job = await lockRunning(transaction, id);
     // Only the first cancellation counts, or a caller who kept asking would keep discarding the steps.
     if (!job || (cancel && job.cancelRequested)) return;
     const step = immediateStep(id, job.organizationId);

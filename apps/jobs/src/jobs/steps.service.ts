@@ -22,7 +22,7 @@ import { DeliveriesService } from '../webhooks/deliveries.service.js';
 import { eventOfJob } from '../webhooks/events.js';
 import { approvalOutcomeOf } from './approval-state.js';
 import { toJob } from './job-view.js';
-import { JobsRepository, type StepChange } from './jobs.repository.js';
+import { applySteps, type StepChange } from './jobs.repository.js';
 
 const RETRY = { delayMs: 250, maxDelayMs: 5000 };
 /** By this age a job's hold has long expired, so a job that the router keeps refusing can only be given up. */
@@ -67,7 +67,6 @@ export class StepsService implements OnApplicationBootstrap {
 
   constructor(
     private readonly prisma: Prisma,
-    private readonly repository: JobsRepository,
     private readonly queues: QueuesService,
     private readonly deliveries: DeliveriesService,
     private readonly bus: Bus,
@@ -133,7 +132,7 @@ export class StepsService implements OnApplicationBootstrap {
       return { jobId, stepId: step.id, nextStepId: next.id, answer, next };
     });
     await this.prisma.$transaction(async (transaction) => {
-      const applied = await this.repository.applySteps(transaction, changes);
+      const applied = await applySteps(transaction, changes);
       const doneIds = changes.map(({ stepId }) => stepId);
       const nextSteps = changes.map(({ next }) => next).filter(({ id }) => applied.has(id));
       await this.queues.steps.remove(transaction, doneIds);

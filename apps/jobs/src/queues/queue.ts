@@ -15,7 +15,7 @@ export interface Task<Data> {
   data: Data;
 }
 
-export interface QueueOptions {
+interface QueueOptions {
   name: string;
   /** A task that is not done by then is handed out again, since its replica may have died. */
   leaseSeconds: number;
@@ -44,9 +44,9 @@ export class Queue<Data extends object> {
 
   constructor(
     private readonly boss: PgBoss,
-    private readonly options: QueueOptions,
     private readonly scheduler: Scheduler,
     private readonly log: Logger,
+    private readonly options: QueueOptions,
   ) {}
 
   async create(): Promise<void> {

@@ -39,35 +39,25 @@ export class QueuesService implements OnModuleInit, OnModuleDestroy {
     });
     this.boss.on('error', (error) => log.warn({ err: error }, 'The queue could not be maintained'));
 
-    this.steps = new Queue(
-      this.boss,
-      {
-        name: 'steps',
-        // Shorter than a step may take. Steps are safe to race, and a dead router is then not waited for either.
-        leaseSeconds: 10,
-        pollIntervalMs: 1000 / STEP_POLLS_PER_SECOND,
-        maxTasksPerPoll: Math.ceil(settings.TOOLBOOTH_JOB_POLLS_PER_SECOND / STEP_POLLS_PER_SECOND),
-        batchSize: 50,
-        maxInFlight: 1000,
-        maxInFlightPerOrganization: 200,
-      },
-      scheduler,
-      log,
-    );
-    this.deliveries = new Queue(
-      this.boss,
-      {
-        name: 'deliveries',
-        leaseSeconds: 30,
-        pollIntervalMs: 1000,
-        maxTasksPerPoll: 100,
-        batchSize: 10,
-        maxInFlight: 200,
-        maxInFlightPerOrganization: 10,
-      },
-      scheduler,
-      log,
-    );
+    this.steps = new Queue(this.boss, scheduler, log, {
+      name: 'steps',
+      // Shorter than a step may take. Steps are safe to race, and a dead router is then not waited for either.
+      leaseSeconds: 10,
+      pollIntervalMs: 1000 / STEP_POLLS_PER_SECOND,
+      maxTasksPerPoll: Math.ceil(settings.TOOLBOOTH_JOB_POLLS_PER_SECOND / STEP_POLLS_PER_SECOND),
+      batchSize: 50,
+      maxInFlight: 1000,
+      maxInFlightPerOrganization: 200,
+    });
+    this.deliveries = new Queue(this.boss, scheduler, log, {
+      name: 'deliveries',
+      leaseSeconds: 30,
+      pollIntervalMs: 1000,
+      maxTasksPerPoll: 100,
+      batchSize: 10,
+      maxInFlight: 200,
+      maxInFlightPerOrganization: 10,
+    });
   }
 
   async onModuleInit(): Promise<void> {

@@ -1,5 +1,5 @@
 /** Fetches up to `count` of the oldest due tasks that belong to none of these organizations. */
-export type FetchTasks<Task> = (count: number, skipped: string[]) => Promise<Task[]>;
+type FetchTasks<Task> = (count: number, skipped: string[]) => Promise<Task[]>;
 
 /** Lets organizations take turns, so that one with thousands of due tasks delays another's by one batch. */
 export class RoundRobin {

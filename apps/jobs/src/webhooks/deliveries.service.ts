@@ -20,7 +20,7 @@ import { type DeliveryAttempt, QueuesService } from '../queues/queues.service.js
 import { testEvent, type WebhookEvent } from './events.js';
 import { type AttemptResult, SenderService } from './sender.service.js';
 import { type DeliveryResponse, toDeliveryResponse } from './webhook-responses.js';
-import { WebhooksRepository } from './webhooks.repository.js';
+import { lockSubscribers, recordAttempt } from './webhooks.repository.js';
 import { auditTargetOf, WebhooksService } from './webhooks.service.js';
 
 const RETRY_DELAYS_MS = [
@@ -43,7 +43,6 @@ const nextUlid = monotonicFactory();
 export class DeliveriesService implements OnApplicationBootstrap {
   constructor(
     private readonly prisma: Prisma,
-    private readonly repository: WebhooksRepository,
     private readonly webhooks: WebhooksService,
     private readonly queues: QueuesService,
     private readonly sender: SenderService,
@@ -61,7 +60,7 @@ export class DeliveriesService implements OnApplicationBootstrap {
 
   /** Answers whether anything was queued. An event that was added before is not added again. */
   async add(transaction: Transaction, event: WebhookEvent): Promise<boolean> {
-    const webhooks = await this.repository.lockSubscribers(transaction, event);
+    const webhooks = await lockSubscribers(transaction, event);
     if (webhooks.length === 0) return false;
     const added = await transaction.delivery.createManyAndReturn({
       data: webhooks.map(({ id }) => ({ ...newDelivery(event, id), nextAttemptAt: new Date() })),
@@ -89,7 +88,7 @@ export class DeliveriesService implements OnApplicationBootstrap {
     const result = await this.sender.send(webhook, delivery);
     const status = result.error === null ? 'delivered' : 'failed';
     return this.prisma.$transaction(async (transaction) => {
-      await this.repository.recordAttempt(transaction, webhook.id, result.error);
+      await recordAttempt(transaction, webhook.id, result.error);
       const sent = await transaction.delivery.create({
         data: { ...delivery, ...result, status, attempts: 1 },
       });
@@ -158,7 +157,7 @@ export class DeliveriesService implements OnApplicationBootstrap {
     const waitMs = isRetried ? RETRY_DELAYS_MS[attempts] : undefined;
     const hasArrived = result.error === null || delivery.status === 'delivered';
 
-    await this.repository.recordAttempt(transaction, webhook.id, result.error);
+    await recordAttempt(transaction, webhook.id, result.error);
     if (isGone)
       await transaction.webhook.updateMany({
         where: { id: webhook.id },

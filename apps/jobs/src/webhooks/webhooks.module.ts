@@ -6,7 +6,6 @@ import type { JobsSettings } from '../settings.js';
 import { DeliveriesService } from './deliveries.service.js';
 import { SenderService } from './sender.service.js';
 import { WebhooksController } from './webhooks.controller.js';
-import { WebhooksRepository } from './webhooks.repository.js';
 import { WebhooksService } from './webhooks.service.js';
 
 @Module({
@@ -17,7 +16,6 @@ import { WebhooksService } from './webhooks.service.js';
     { provide: Sealer, inject: [SETTINGS], useFactory: (settings: JobsSettings) => new Sealer(settings) },
     DeliveriesService,
     SenderService,
-    WebhooksRepository,
     WebhooksService,
   ],
   exports: [DeliveriesService],

@@ -17,7 +17,7 @@ import { ulid } from 'ulid';
 import type { Webhook } from '../generated/client.js';
 import { Prisma, type Transaction } from '../prisma.js';
 import { toWebhookResponse, type WebhookResponse } from './webhook-responses.js';
-import { WebhooksRepository } from './webhooks.repository.js';
+import { lockOrganization } from './webhooks.repository.js';
 
 const MAX_WEBHOOKS_PER_ORGANIZATION = 20;
 
@@ -25,7 +25,6 @@ const MAX_WEBHOOKS_PER_ORGANIZATION = 20;
 export class WebhooksService {
   constructor(
     private readonly prisma: Prisma,
-    private readonly repository: WebhooksRepository,
     private readonly audit: AuditOutbox,
     private readonly sealer: Sealer,
   ) {}
@@ -36,7 +35,7 @@ export class WebhooksService {
     const secret = `whsec_${randomBytes(32).toString('base64')}`;
     const sealedSecret = this.sealer.seal(secret, id);
     return this.prisma.$transaction(async (transaction) => {
-      await this.repository.lockOrganization(transaction, organizationId);
+      await lockOrganization(transaction, organizationId);
       if ((await transaction.webhook.count({ where: { organizationId } })) >= MAX_WEBHOOKS_PER_ORGANIZATION) {
         throw new ToolboothError(
           'conflict',
