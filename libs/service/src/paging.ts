@@ -1,14 +1,9 @@
 import { type Page, ToolboothError } from '@toolbooth/contracts';
 
 /** Makes a page from a query that asked for one row more than `limit`. */
-export function pageOf<Row, Item>(
-  rows: Row[],
-  limit: number,
-  cursorOf: (row: Row) => string,
-  toItem: (row: Row) => Item,
-): Page<Item> {
-  const last = rows.length > limit ? rows[limit - 1] : undefined;
-  return { items: rows.slice(0, limit).map(toItem), nextCursor: last === undefined ? null : cursorOf(last) };
+export function pageOf<Item>(items: Item[], limit: number, cursorOf: (last: Item) => string): Page<Item> {
+  const last = items.length > limit ? items[limit - 1] : undefined;
+  return { items: items.slice(0, limit), nextCursor: last === undefined ? null : cursorOf(last) };
 }
 
 export function badCursor(): ToolboothError {

@@ -11,8 +11,7 @@ import { claimAccount, findOrAddUser, requireEnabled } from '../people/accounts.
 import type { AuthSettings } from '../settings.js';
 import { Prisma, type Transaction } from '../storage/prisma.js';
 import { unexpired } from '../time.js';
-import { roleAfterSignIn, rolesOfGroups } from './group-roles.js';
-import { findGroupRules } from './group-rules.js';
+import { findGroupRules, roleAfterSignIn, rolesOfGroups } from './group-rules.js';
 import type { Identity } from './identity-provider.service.js';
 import { claimNotice } from './sso.pages.js';
 

@@ -1,4 +1,5 @@
 import { type Page, ToolboothError } from '@toolbooth/contracts';
+import { pageOf } from '@toolbooth/service';
 import { monotonicFactory } from 'ulid';
 
 const nextUlid = monotonicFactory();
@@ -29,10 +30,7 @@ export function newestFirst<const Where extends object>(
 }
 
 export function toPage<Item extends { id: string }>({ limit }: Paging, items: Item[]): Page<Item> {
-  return {
-    items: items.slice(0, limit),
-    nextCursor: items.length > limit ? (items[limit - 1]?.id ?? null) : null,
-  };
+  return pageOf(items, limit, ({ id }) => id);
 }
 
 /** A filter for text as typed, in which `%` and `_` stand for themselves. */

@@ -50,12 +50,8 @@ export class AccountsService {
       orderBy: { organizationId: 'asc' },
       take: limit + 1,
     });
-    return pageOf(
-      accounts,
-      limit,
-      ({ organizationId }) => organizationId,
-      (account) => this.toView(account),
-    );
+    const views = accounts.map((account) => this.toView(account));
+    return pageOf(views, limit, (last) => last.organization_id);
   }
 
   setThreshold(request: InputOf<typeof setLowBalanceThreshold>): Promise<AccountView> {

@@ -57,12 +57,7 @@ export class ActivityService {
     }
     const refusals = await this.repository.findNewestRefusals(query, span, limit + 1, cursor);
     const records = [...entries, ...refusals].sort((one, other) => (one.id < other.id ? 1 : -1));
-    return pageOf(
-      records,
-      limit,
-      (record) => record.id,
-      (record) => record,
-    );
+    return pageOf(records, limit, (last) => last.id);
   }
 
   /** Most pages end within the newest day, so days are fetched a few at a time. */

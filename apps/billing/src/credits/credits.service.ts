@@ -66,7 +66,8 @@ export class CreditsService {
       orderBy: { accountVersion: 'desc' },
       take: query.limit + 1,
     });
-    return pageOf(entries, query.limit, ({ accountVersion }) => String(accountVersion), toView);
+    const page = pageOf(entries, query.limit, ({ accountVersion }) => String(accountVersion));
+    return { ...page, items: page.items.map(toView) };
   }
 
   /** Writes a credit entry and applies it to its account. */

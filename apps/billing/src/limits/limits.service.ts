@@ -56,12 +56,8 @@ export class LimitsService {
       take: input.limit + 1,
     });
     const now = this.clock.now();
-    return pageOf(
-      meters,
-      input.limit,
-      () => String(skip + input.limit),
-      (meter) => toSpending(rollMeter(meter, now)),
-    );
+    const items = meters.map((meter) => toSpending(rollMeter(meter, now)));
+    return pageOf(items, input.limit, () => String(skip + input.limit));
   }
 
   private async readLimit(where: MeterKey, limit: SpendingLimit | null): Promise<Limit | undefined> {

@@ -81,7 +81,7 @@ export class PurchasesService implements OnModuleInit, OnApplicationBootstrap {
       ...(cursor !== undefined && { cursor: { id: cursor, organizationId }, skip: 1 }),
       take: limit + 1,
     });
-    return pageOf(purchases, limit, ({ id }) => id, toView);
+    return pageOf(purchases.map(toView), limit, ({ id }) => id);
   }
 
   /** Closes the checkouts of organizations that have since been moved to a plan without tools. */

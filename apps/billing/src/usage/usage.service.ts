@@ -35,14 +35,9 @@ export class UsageService {
     const after = query.cursor === undefined ? undefined : decodeCursor(query.cursor, query.group_by.length);
     if (labelOf(query)) await this.indexing.catchUp();
     const rows = await this.repository.sumTotals(visibleTo(reader, query), this.periodOf(query), after);
-    const page = pageOf(
-      rows,
-      query.limit,
-      ({ position }) => encodeCursor(position),
-      ({ position: _position, ...totals }) => totals,
-    );
-    await this.names.addTo(page.items, reader);
-    return page;
+    const { items, nextCursor } = pageOf(rows, query.limit, ({ position }) => encodeCursor(position));
+    await this.names.addTo(items, reader);
+    return { items: items.map(({ position: _position, ...totals }) => totals), nextCursor };
   }
 
   async choices(reader: Caller, filters: Filters): Promise<OutputOf<typeof getActivityChoices>> {

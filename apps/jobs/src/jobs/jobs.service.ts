@@ -99,7 +99,7 @@ export class JobsService implements OnApplicationBootstrap {
     return row;
   }
 
-  async findPage<Item>(
+  async findPage<Item extends { id: string }>(
     owner: Owner,
     { status, limit, cursor }: JobsFilter,
     toItem: (row: JobRow) => Item,
@@ -107,7 +107,7 @@ export class JobsService implements OnApplicationBootstrap {
     if (cursor !== undefined && !isGenerationId(cursor)) throw badCursor();
     const where = { ...keptOf(owner), status, id: { lt: cursor } };
     const rows = await this.prisma.job.findMany({ where, omit, orderBy: { id: 'desc' }, take: limit + 1 });
-    return pageOf(rows, limit, ({ id }) => id, toItem);
+    return pageOf(rows.map(toItem), limit, ({ id }) => id);
   }
 
   /** Null once the job has ended. */

@@ -79,7 +79,7 @@ export class DeliveriesService implements OnApplicationBootstrap {
       orderBy: { id: 'desc' },
       take: input.limit + 1,
     });
-    return pageOf(rows, input.limit, ({ id }) => id, toDeliveryResponse);
+    return pageOf(rows.map(toDeliveryResponse), input.limit, ({ id }) => id);
   }
 
   async sendTest(request: InputOf<typeof testWebhook>): Promise<DeliveryResponse> {
