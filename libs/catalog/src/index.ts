@@ -5,7 +5,6 @@ export * from './built-in-tools.js';
 export * from './define-tool.js';
 export * from './describe-tool.js';
 export * from './json-schemas.js';
-export type { RawCitation } from './results/citation.js';
 export type { RawCompany } from './results/company.js';
 export type { RawPerson } from './results/person.js';
 export { passesDomainFilters, type RawSearchHit } from './results/search-hit.js';

@@ -4,11 +4,6 @@ import { count, MAX_INSTRUCTION_CHARS, text } from '../arguments/fields.js';
 import { defineTool } from '../define-tool.js';
 import { cleanJson, knownNumber, type Maybe, notes, numberOrNull } from '../results/fields.js';
 
-export interface RawBrowserTask {
-  output: unknown;
-  steps: Maybe<number>;
-}
-
 export const browserTask = defineTool({
   name: 'browser_task',
   title: 'Browser Task',
@@ -31,7 +26,7 @@ export const browserTask = defineTool({
   hasSideEffects: true,
   job: { estimatedSeconds: 60, maxSeconds: 1800 },
   cap: 'never lowered',
-  normalize: (raw: RawBrowserTask) => ({
+  normalize: (raw: { output: unknown; steps: Maybe<number> }) => ({
     output: cleanJson(raw.output),
     steps: numberOrNull(raw.steps),
   }),

@@ -6,10 +6,6 @@ import { defineTool } from '../define-tool.js';
 import { company, type RawCompany, normalizeCompany } from '../results/company.js';
 import { type Maybe, notes } from '../results/fields.js';
 
-export interface RawCompanyEnrich {
-  company: Maybe<RawCompany>;
-}
-
 export const companyEnrich = defineTool({
   name: 'company_enrich',
   title: 'Company Enrich',
@@ -30,5 +26,5 @@ export const companyEnrich = defineTool({
   tags: ['companies', 'enrichment'],
   cap: { base: usd('0.03'), min: usd('0.002') },
   isSensitive: () => true,
-  normalize: (raw: RawCompanyEnrich) => ({ company: normalizeCompany(raw.company ?? {}) }),
+  normalize: (raw: { company: Maybe<RawCompany> }) => ({ company: normalizeCompany(raw.company ?? {}) }),
 });

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { companyDomain } from '../arguments/addresses.js';
 import { count, MAX_NAME_CHARS, oneOrMoreOf, optional, text } from '../arguments/fields.js';
 import { defineTool } from '../define-tool.js';
-import { knownText, lineOrNull, type Loose, notes, type RawDate, takeLinked } from '../results/fields.js';
+import { knownText, lineOrNull, type Loose, notes, takeLinked } from '../results/fields.js';
 import { oneLine } from '../text/cut.js';
 import { isoDate } from '../text/iso-date.js';
 
@@ -14,9 +14,7 @@ const posting = z.object({
   posted_at: knownText.describe('ISO 8601.'),
 });
 
-export interface RawCompanyJobs {
-  jobs: Loose<{ title: string; url: string; location: string; posted_at: RawDate }>[];
-}
+type RawPosting = Loose<z.infer<typeof posting>>;
 
 export const companyJobs = defineTool({
   name: 'company_jobs',
@@ -37,7 +35,7 @@ export const companyJobs = defineTool({
   pages: { list: 'jobs' },
   cap: { base: usd('0.02'), perUnit: usd('0.03'), units: (args) => args.max_results, min: usd('0.01') },
   isSensitive: () => true,
-  normalize: (raw: RawCompanyJobs, args) => ({
+  normalize: (raw: { jobs: RawPosting[] }, args) => ({
     jobs: takeLinked(raw.jobs, args.max_results, (row, url) => ({
       title: oneLine(row.title),
       url,

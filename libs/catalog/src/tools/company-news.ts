@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { companyDomain } from '../arguments/addresses.js';
 import { count } from '../arguments/fields.js';
 import { defineTool } from '../define-tool.js';
-import { knownText, lineOrNull, type Loose, notes, type RawDate, takeLinked } from '../results/fields.js';
+import { knownText, lineOrNull, type Loose, notes, takeLinked } from '../results/fields.js';
 import { oneLine } from '../text/cut.js';
 import { isoDate } from '../text/iso-date.js';
 
@@ -15,9 +15,7 @@ const article = z.object({
   published_at: knownText.describe('ISO 8601.'),
 });
 
-export interface RawCompanyNews {
-  articles: Loose<{ title: string; url: string; source: string; summary: string; published_at: RawDate }>[];
-}
+type RawArticle = Loose<z.infer<typeof article>>;
 
 export const companyNews = defineTool({
   name: 'company_news',
@@ -35,7 +33,7 @@ export const companyNews = defineTool({
   pages: { list: 'articles' },
   cap: { base: usd('0.06'), min: usd('0.011') },
   isSensitive: () => true,
-  normalize: (raw: RawCompanyNews, args) => ({
+  normalize: (raw: { articles: RawArticle[] }, args) => ({
     articles: takeLinked(raw.articles, args.max_results, (row, url) => ({
       title: oneLine(row.title),
       url,

@@ -5,10 +5,6 @@ import { defineTool } from '../define-tool.js';
 import { company, type RawCompany, normalizeCompany } from '../results/company.js';
 import { notes, take } from '../results/fields.js';
 
-export interface RawCompanySearch {
-  companies: RawCompany[];
-}
-
 export const companySearch = defineTool({
   name: 'company_search',
   title: 'Company Search',
@@ -32,7 +28,7 @@ export const companySearch = defineTool({
   tags: ['companies', 'search'],
   cap: { base: usd('0.02'), perUnit: usd('0.01'), units: (args) => args.max_results, min: usd('0.005') },
   isSensitive: () => true,
-  normalize: (raw: RawCompanySearch, args) => ({
+  normalize: (raw: { companies: RawCompany[] }, args) => ({
     companies: take(raw.companies, args.max_results, normalizeCompany),
   }),
 });

@@ -6,10 +6,6 @@ import { defineTool } from '../define-tool.js';
 import { company, type RawCompany, normalizeCompany } from '../results/company.js';
 import { notes, take } from '../results/fields.js';
 
-export interface RawCompanySimilar {
-  companies: RawCompany[];
-}
-
 export const companySimilar = defineTool({
   name: 'company_similar',
   title: 'Similar Companies',
@@ -27,7 +23,7 @@ export const companySimilar = defineTool({
   tags: ['companies', 'search'],
   cap: { base: usd('0.2'), min: usd('0.01') },
   isSensitive: () => true,
-  normalize: (raw: RawCompanySimilar, args) => ({
+  normalize: (raw: { companies: RawCompany[] }, args) => ({
     companies: take(raw.companies, args.max_results, (row) => {
       const similar = normalizeCompany(row);
       return similar?.domain === args.domain ? null : similar;

@@ -6,10 +6,6 @@ import { defineTool } from '../define-tool.js';
 import { notes } from '../results/fields.js';
 import { normalizeHits, searchHit, type RawSearchHit } from '../results/search-hit.js';
 
-export interface RawFindSimilar {
-  results: RawSearchHit[];
-}
-
 export const findSimilar = defineTool({
   name: 'find_similar',
   title: 'Find Similar',
@@ -26,7 +22,7 @@ export const findSimilar = defineTool({
   tags: ['web', 'search'],
   pages: { list: 'results' },
   cap: { base: usd('0.03'), min: usd('0.008') },
-  normalize: (raw: RawFindSimilar, args, note) => ({
+  normalize: (raw: { results: RawSearchHit[] }, args, note) => ({
     url: args.url,
     results: normalizeHits(raw.results, args, note),
   }),

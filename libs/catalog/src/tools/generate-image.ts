@@ -15,11 +15,6 @@ const imageSizes = [
   'portrait_16_9',
 ] as const;
 
-export interface RawGenerateImage {
-  images: Loose<{ url: string }>[];
-  seed?: Maybe<number>;
-}
-
 export const generateImage = defineTool({
   name: 'generate_image',
   title: 'Generate Image',
@@ -40,7 +35,7 @@ export const generateImage = defineTool({
   useCases: ['design', 'marketing'],
   tags: ['image', 'generation'],
   job: { estimatedSeconds: 12, maxSeconds: 600 },
-  normalize: (raw: RawGenerateImage) => ({
+  normalize: (raw: { images: Loose<{ url: string }>[]; seed?: Maybe<number> }) => ({
     images: takeLinked(raw.images, MAX_IMAGES, (_image, url) => ({ url })),
     seed: numberOrNull(raw.seed),
   }),

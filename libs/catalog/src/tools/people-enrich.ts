@@ -5,10 +5,6 @@ import { defineTool } from '../define-tool.js';
 import { type Maybe, notes } from '../results/fields.js';
 import { normalizePerson, person, type RawPerson } from '../results/person.js';
 
-export interface RawPeopleEnrich {
-  person: Maybe<RawPerson>;
-}
-
 export const peopleEnrich = defineTool({
   name: 'people_enrich',
   title: 'People Enrich',
@@ -23,5 +19,5 @@ export const peopleEnrich = defineTool({
   tags: ['people', 'enrichment'],
   cap: { base: usd('0.03'), min: usd('0.002') },
   isSensitive: () => true,
-  normalize: (raw: RawPeopleEnrich) => ({ person: normalizePerson(raw.person ?? {}) }),
+  normalize: (raw: { person: Maybe<RawPerson> }) => ({ person: normalizePerson(raw.person ?? {}) }),
 });

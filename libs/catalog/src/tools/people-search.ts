@@ -5,10 +5,6 @@ import { defineTool } from '../define-tool.js';
 import { notes, take } from '../results/fields.js';
 import { normalizePerson, person, type RawPerson } from '../results/person.js';
 
-export interface RawPeopleSearch {
-  people: RawPerson[];
-}
-
 export const peopleSearch = defineTool({
   name: 'people_search',
   title: 'People Search',
@@ -31,7 +27,7 @@ export const peopleSearch = defineTool({
   tags: ['people', 'search'],
   cap: { base: usd('0.02'), perUnit: usd('0.01'), units: (args) => args.max_results, min: usd('0.005') },
   isSensitive: () => true,
-  normalize: (raw: RawPeopleSearch, args) => ({
+  normalize: (raw: { people: RawPerson[] }, args) => ({
     people: take(raw.people, args.max_results, normalizePerson),
   }),
 });

@@ -3,25 +3,21 @@ import { optional } from '../arguments/fields.js';
 import { languageCode } from '../arguments/language.js';
 import { youTubeVideoId } from '../arguments/youtube-video.js';
 import { defineTool } from '../define-tool.js';
-import {
-  knownNumber,
-  knownText,
-  lineOrNull,
-  type Loose,
-  notes,
-  numberOrNull,
-  type RawDate,
-} from '../results/fields.js';
+import { knownNumber, knownText, lineOrNull, type Loose, notes, numberOrNull } from '../results/fields.js';
 import { clean } from '../text/cut.js';
 import { isoDate } from '../text/iso-date.js';
 
-export type RawTranscript = { full_text: string } & Loose<{
-  actual_language: string;
-  title: string;
-  channel_name: string;
-  duration_seconds: number;
-  published_at: RawDate;
-}>;
+const output = z.object({
+  full_text: z.string(),
+  requested_language: z.string(),
+  actual_language: knownText,
+  title: knownText,
+  channel_name: knownText,
+  duration_seconds: knownNumber,
+  published_at: knownText.describe('ISO 8601.'),
+  video_id: z.string(),
+  notes,
+});
 
 export const transcript = defineTool({
   name: 'transcript',
@@ -37,22 +33,12 @@ export const transcript = defineTool({
       'The preferred language, as an ISO 639-1 code. Falls back to English, then to any track.',
     ),
   }),
-  output: z.object({
-    full_text: z.string(),
-    requested_language: z.string(),
-    actual_language: knownText,
-    title: knownText,
-    channel_name: knownText,
-    duration_seconds: knownNumber,
-    published_at: knownText.describe('ISO 8601.'),
-    video_id: z.string(),
-    notes,
-  }),
+  output,
   example: { url: 'https://www.youtube.com/watch?v=dQw4w9WgXcQ', language: 'en' },
   useCases: ['research', 'writing', 'marketing'],
   tags: ['video', 'youtube', 'captions'],
   pages: { host: 'www.youtube.com' },
-  normalize: (raw: RawTranscript, args) => ({
+  normalize: (raw: Loose<z.infer<typeof output>> & { full_text: string }, args) => ({
     full_text: clean(raw.full_text),
     requested_language: args.language ?? 'en',
     actual_language: lineOrNull(raw.actual_language),

@@ -6,11 +6,6 @@ import { citation, type RawCitation, normalizeCitations } from '../results/citat
 import { notes } from '../results/fields.js';
 import { clean } from '../text/cut.js';
 
-export interface RawWebAnswer {
-  answer: string;
-  citations: RawCitation[];
-}
-
 export const webAnswer = defineTool({
   name: 'web_answer',
   title: 'Web Answer',
@@ -23,7 +18,7 @@ export const webAnswer = defineTool({
   tags: ['web', 'search', 'answers'],
   pages: { list: 'citations', unseen: true },
   cap: { base: usd('0.02'), min: usd('0.006') },
-  normalize: (raw: RawWebAnswer, { query }) => ({
+  normalize: (raw: { answer: string; citations: RawCitation[] }, { query }) => ({
     query,
     answer: clean(raw.answer),
     citations: normalizeCitations(raw.citations),

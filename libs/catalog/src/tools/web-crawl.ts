@@ -7,18 +7,14 @@ import { defineTool } from '../define-tool.js';
 import { knownText, lineOrNull, type Loose, notes, takeLinked } from '../results/fields.js';
 import { cut } from '../text/cut.js';
 
-export type RawCrawledPage = Loose<{ url: string; title: string; content: string; truncated: boolean }>;
-
-export interface RawWebCrawl {
-  pages: RawCrawledPage[];
-}
-
 const page = z.object({
   url: z.string(),
   title: knownText,
   content: z.string().describe('Markdown.'),
   truncated: z.boolean(),
 });
+
+export type RawCrawledPage = Loose<z.infer<typeof page>>;
 
 export const webCrawl = defineTool({
   name: 'web_crawl',
@@ -49,7 +45,7 @@ export const webCrawl = defineTool({
   pages: { list: 'pages' },
   job: { estimatedSeconds: 30, maxSeconds: 1800 },
   cap: { base: usd('0.01'), perUnit: usd('0.006'), units: (args) => args.max_pages, min: usd('0.01') },
-  normalize(raw: RawWebCrawl, args, note) {
+  normalize(raw: { pages: RawCrawledPage[] }, args, note) {
     const maxChars = args.max_chars_per_page;
     const pages = takeLinked(raw.pages, args.max_pages, ({ title, content, truncated }, url) => ({
       url,

@@ -6,11 +6,6 @@ import { jsonSchema } from '../arguments/json-schema.js';
 import { defineTool } from '../define-tool.js';
 import { cleanJson, type Maybe, notes, webUrlOrNull } from '../results/fields.js';
 
-export interface RawWebExtract {
-  url?: Maybe<string>;
-  data: unknown;
-}
-
 export const webExtract = defineTool({
   name: 'web_extract',
   title: 'Web Extract',
@@ -32,7 +27,7 @@ export const webExtract = defineTool({
   tags: ['web', 'scraping', 'structured-data'],
   pages: {},
   cap: { base: usd('0.04'), min: usd('0.011') },
-  normalize: (raw: RawWebExtract, args) => ({
+  normalize: (raw: { url?: Maybe<string>; data: unknown }, args) => ({
     url: webUrlOrNull(raw.url) ?? args.url,
     data: cleanJson(raw.data),
   }),

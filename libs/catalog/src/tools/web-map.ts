@@ -5,9 +5,7 @@ import { count, MAX_QUERY_CHARS, optional, text } from '../arguments/fields.js';
 import { defineTool } from '../define-tool.js';
 import { knownText, lineOrNull, type Loose, notes, takeLinked } from '../results/fields.js';
 
-export interface RawWebMap {
-  links: Loose<{ url: string; title: string }>[];
-}
+const link = z.object({ url: z.string(), title: knownText });
 
 export const webMap = defineTool({
   name: 'web_map',
@@ -19,17 +17,13 @@ export const webMap = defineTool({
     search: optional(text(MAX_QUERY_CHARS)).describe('Put the URLs that best match these words first.'),
     max_results: count(5000, 100, 'How many URLs to return'),
   }),
-  output: z.object({
-    url: z.string(),
-    links: z.array(z.object({ url: z.string(), title: knownText })),
-    notes,
-  }),
+  output: z.object({ url: z.string(), links: z.array(link), notes }),
   example: { url: 'https://example.com/', max_results: 10 },
   useCases: ['research', 'coding', 'marketing', 'operations'],
   tags: ['web', 'sitemap'],
   pages: { list: 'links' },
   cap: { base: usd('0.02'), min: usd('0.002') },
-  normalize: (raw: RawWebMap, args) => ({
+  normalize: (raw: { links: Loose<z.infer<typeof link>>[] }, args) => ({
     url: args.url,
     links: takeLinked(raw.links, args.max_results, ({ title }, url) => ({ url, title: lineOrNull(title) })),
   }),

@@ -17,20 +17,23 @@ import {
 import { characterBoundary, clean } from '../text/cut.js';
 import { toPlainText } from '../text/plain-text.js';
 
-export type RawWebScrape = Loose<{
-  /** After redirects. */
-  url: string;
-  title: string;
-  description: string;
-  language: string;
-  /** The whole page: `normalize` applies `start_char` and `max_chars`. */
-  content: string;
-  /** What `content` is in, if not markdown. Plain text is never stripped of markup. */
-  format: 'markdown' | 'text';
-  /** Set if the provider itself left out the end of the page. */
-  truncated: boolean;
-  status_code: number;
-}>;
+const output = z.object({
+  url: z.string().describe('After redirects.'),
+  title: knownText,
+  description: knownText,
+  language: knownText.describe('ISO 639-1.'),
+  content: z.string(),
+  format: z.enum(['markdown', 'text']),
+  truncated: z.boolean().describe('Whether the page goes on after this content.'),
+  status_code: knownNumber,
+  notes,
+});
+
+/**
+ * `content` is the whole page, since `normalize` applies `start_char` and `max_chars`. It is markdown unless `format`
+ * says text, which is never stripped of markup. `truncated` is set if the provider itself left out the page's end.
+ */
+export type RawWebScrape = Loose<z.infer<typeof output>>;
 
 export const webScrape = defineTool({
   name: 'web_scrape',
@@ -61,17 +64,7 @@ export const webScrape = defineTool({
       'A CSS selector to wait for, or milliseconds to wait, before the page is read.',
     ),
   }),
-  output: z.object({
-    url: z.string().describe('After redirects.'),
-    title: knownText,
-    description: knownText,
-    language: knownText.describe('ISO 639-1.'),
-    content: z.string(),
-    format: z.enum(['markdown', 'text']),
-    truncated: z.boolean().describe('Whether the page goes on after this content.'),
-    status_code: knownNumber,
-    notes,
-  }),
+  output,
   example: { url: 'https://example.com/' },
   providerOptions: ['render_js', 'wait_for'],
   useCases: ['research', 'writing', 'coding', 'sales', 'support', 'operations'],

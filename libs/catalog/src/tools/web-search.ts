@@ -6,10 +6,6 @@ import { defineTool } from '../define-tool.js';
 import { notes } from '../results/fields.js';
 import { normalizeHits, searchHit, type RawSearchHit } from '../results/search-hit.js';
 
-export interface RawWebSearch {
-  results: RawSearchHit[];
-}
-
 const categories = [
   'news',
   'company',
@@ -59,7 +55,7 @@ export const webSearch = defineTool({
     min: usd('0.005'),
   },
   isSensitive: ({ category }) => category === 'people' || category === 'company',
-  normalize: (raw: RawWebSearch, args, note) => ({
+  normalize: (raw: { results: RawSearchHit[] }, args, note) => ({
     query: args.query,
     results: normalizeHits(raw.results, args, note),
   }),

@@ -1,4 +1,4 @@
-import { matchesPath, pathPatternToRegex, webCrawl, type RawWebCrawl } from '@toolbooth/catalog';
+import { matchesPath, pathPatternToRegex, type RawOf, webCrawl } from '@toolbooth/catalog';
 import type { z } from 'zod';
 import type { JobContext, JobStatus } from '../core/adapter.js';
 import { ProviderFailure } from '../core/provider-failure.js';
@@ -17,7 +17,7 @@ interface Handle {
 }
 
 type Context = JobContext<typeof prices>;
-type Status = JobStatus<RawWebCrawl, Handle>;
+type Status = JobStatus<RawOf<typeof webCrawl>, Handle>;
 
 function sizeOf({ max_pages }: CrawlArgs, list: typeof prices): SizedRequest {
   return { wanted: max_pages, unit: 'pages', priceOf: (pages) => priceOf(pages, list) };
@@ -81,7 +81,7 @@ async function poll(handle: Handle, args: CrawlArgs, context: Context): Promise<
   return { status: 'completed', raw: { pages }, costNanoUsd };
 }
 
-export const crawl = defineJobAdapter<CrawlArgs, RawWebCrawl, Handle>(webCrawl, {
+export const crawl = defineJobAdapter(webCrawl, {
   features: ['javascript', 'progress', 'can be cancelled'],
   quote: (args, list) => quoteSized(sizeOf(args, list)),
   async start(args, context) {
@@ -107,7 +107,7 @@ export const crawl = defineJobAdapter<CrawlArgs, RawWebCrawl, Handle>(webCrawl, 
     };
   },
   poll,
-  async cancel(handle, args, context) {
+  async cancel(handle: Handle, args, context) {
     if (handle.wasCancelled) return poll(handle, args, context);
     const answer = await context.http.send('DELETE', handle.path).catch(onStatus(404, 409));
     if (answer instanceof ProviderFailure) return poll(handle, args, context);

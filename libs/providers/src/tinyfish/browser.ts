@@ -1,4 +1,4 @@
-import { type ArgsOf, browserTask, type RawBrowserTask } from '@toolbooth/catalog';
+import { type ArgsOf, browserTask, type RawOf } from '@toolbooth/catalog';
 import type { z } from 'zod';
 import type { JobContext, JobStatus } from '../core/adapter.js';
 import { ProviderFailure } from '../core/provider-failure.js';
@@ -22,7 +22,7 @@ interface Handle {
 type Args = ArgsOf<typeof browserTask>;
 type Context = JobContext<typeof prices>;
 type Run = z.infer<typeof runReply>;
-type Status = JobStatus<RawBrowserTask, Handle>;
+type Status = JobStatus<RawOf<typeof browserTask>, Handle>;
 
 const isActive = ({ status }: Run): boolean => !['COMPLETED', 'FAILED', 'CANCELLED'].includes(status);
 
@@ -79,7 +79,7 @@ async function poll(handle: Handle, args: Args, context: Context): Promise<Statu
 }
 
 /** TinyFish's own `max_steps` is a 403 for any account outside its beta, so the limit is kept by polling. */
-export const browser = defineJobAdapter<Args, RawBrowserTask, Handle>(browserTask, {
+export const browser = defineJobAdapter(browserTask, {
   features: ['progress', 'can be cancelled'],
   quote: ({ max_steps }, { step }) => ({ priceNanoUsd: step * BigInt(max_steps) }),
   async start({ url, goal, max_steps }, { http }) {
@@ -102,5 +102,5 @@ export const browser = defineJobAdapter<Args, RawBrowserTask, Handle>(browserTas
       : new ProviderFailure('request_refused', 'It did not start the task.');
   },
   poll,
-  cancel: (handle, args, context) => stop(handle, handle.stoppedFor ?? 'caller', args, context),
+  cancel: (handle: Handle, args, context) => stop(handle, handle.stoppedFor ?? 'caller', args, context),
 });

@@ -1,4 +1,4 @@
-import { type ArgsOf, companyJobs, type RawCompanyJobs, companyNews } from '@toolbooth/catalog';
+import { type ArgsOf, companyJobs, companyNews, type RawOf } from '@toolbooth/catalog';
 import { z } from 'zod';
 import type { AttemptContext } from '../core/adapter.js';
 import { ProviderFailure } from '../core/provider-failure.js';
@@ -42,7 +42,7 @@ async function findPostings(
   { domain, name }: JobsArgs,
   limit: number,
   prices: Prices,
-): Promise<RawCompanyJobs> {
+): Promise<RawOf<typeof companyJobs>> {
   const listNanoUsd = prices.job_posting * BigInt(limit);
   try {
     const company = domain ? { company_domain_or: [domain] } : { company_name_or: [name] };

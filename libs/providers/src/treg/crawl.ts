@@ -1,4 +1,4 @@
-import { type RawCrawledPage, passesPathFilters, webCrawl, type RawWebCrawl } from '@toolbooth/catalog';
+import { passesPathFilters, type RawCrawledPage, type RawOf, webCrawl } from '@toolbooth/catalog';
 import { type NanoUsd, usd } from '@toolbooth/contracts';
 import { z } from 'zod';
 import type { JobContext, JobStatus } from '../core/adapter.js';
@@ -39,8 +39,9 @@ const resultLine = z.object({
   markdown: maybeText,
 });
 
+type Raw = RawOf<typeof webCrawl>;
 type Context = JobContext<Prices>;
-type Status = JobStatus<RawWebCrawl, string>;
+type Status = JobStatus<Raw, string>;
 
 const isLarge = (args: CrawlArgs): boolean => tavily.pagesWanted(args) > SMALL_CRAWL_PAGES;
 
@@ -49,7 +50,7 @@ function smallSize(args: CrawlArgs, prices: Prices): SizedRequest {
   return { wanted, unit: 'pages', priceOf: (pages) => prices.small_crawl_page * BigInt(pages) };
 }
 
-async function crawlSmall(relay: Relay, args: CrawlArgs, context: Context): Promise<RawWebCrawl> {
+async function crawlSmall(relay: Relay, args: CrawlArgs, context: Context): Promise<Raw> {
   const { prices, note } = context;
   const size = smallSize(args, prices);
   const limit = sizeWithinCap(size, context);
@@ -150,7 +151,7 @@ async function poll(id: string, args: CrawlArgs, context: Context): Promise<Stat
 }
 
 /** It has no `cancel`: treg has no way to stop a crawl. */
-export const crawl = defineJobAdapter<CrawlArgs, RawWebCrawl, string>(webCrawl, {
+export const crawl = defineJobAdapter(webCrawl, {
   safeToRestart: true,
   startTimeoutMs: SMALL_CRAWL_TIMEOUT_MS,
   quote(args, prices) {
