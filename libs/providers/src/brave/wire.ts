@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import type { ProviderApi } from '../core/provider-http.js';
-import { rateLimited } from '../shared/rate-limited.js';
 import { maybeText, orEmpty } from '../shared/reply-fields.js';
 
 const hit = z.object({
@@ -30,6 +29,6 @@ export const api: ProviderApi = {
     if (response.status === 403) return 'key_rejected';
     if (response.status !== 429) return undefined;
     // The header holds two waits: for the limit of the second, then for that of the month.
-    return rateLimited(response, Number.parseFloat(response.header('x-ratelimit-reset') ?? '') * 1000);
+    return response.rateLimited(Number.parseFloat(response.header('x-ratelimit-reset') ?? '') * 1000);
   },
 };

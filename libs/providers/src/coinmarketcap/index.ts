@@ -3,21 +3,16 @@ import type { z } from 'zod';
 import { ProviderFailure } from '../core/provider-failure.js';
 import type { ProviderHttp } from '../core/provider-http.js';
 import type { Provider } from '../core/provider.js';
+import { ignoreKind } from '../shared/web-answers.js';
 import { bestMatch, type Lookup, planLookups } from './lookups.js';
 import { defineAdapter, prices } from './prices.js';
 import { type Coin, quotesReply, api } from './wire.js';
 
 async function lookUp(http: ProviderHttp, { by, value }: Lookup): Promise<z.infer<typeof quotesReply>> {
-  try {
-    return await http.get('/v3/cryptocurrency/quotes/latest', {
-      query: { [by]: value, convert: 'USD', skip_invalid: true },
-      reply: quotesReply,
-    });
-  } catch (error) {
-    // A miss comes as an empty list or as an error, and the other lookup may still find the coin.
-    if (error instanceof ProviderFailure && error.kind === 'target_missing') return { coins: [], credits: 0 };
-    throw error;
-  }
+  const query = { [by]: value, convert: 'USD', skip_invalid: true };
+  const reply = http.get('/v3/cryptocurrency/quotes/latest', { query, reply: quotesReply });
+  // A miss comes as an empty list or as an error, and the other lookup may still find the coin.
+  return (await reply.catch(ignoreKind('target_missing'))) ?? { coins: [], credits: 0 };
 }
 
 function toRaw({ quote, ...coin }: Coin): RawOf<typeof financialData> {

@@ -2,7 +2,6 @@ import { MINUTE_MS } from '@toolbooth/contracts';
 import { z } from 'zod';
 import type { FailureKind } from '../core/provider-failure.js';
 import type { ProviderApi } from '../core/provider-http.js';
-import { rateLimited } from '../shared/rate-limited.js';
 import { maybeCount, maybeNumber, maybeText } from '../shared/reply-fields.js';
 
 const quote = z.object({
@@ -73,6 +72,6 @@ export const api: ProviderApi = {
     if (!code) return response.status === 403 ? 'key_rejected' : undefined;
     if (code === 400 && /\b(slug|symbol)s?\b/i.test(message ?? '')) return 'target_missing';
     const kind = FAILURES[code] ?? (response.status < 300 ? 'provider_error' : undefined);
-    return kind === 'rate_limited' ? rateLimited(response, MINUTE_MS) : kind;
+    return kind === 'rate_limited' ? response.rateLimited(MINUTE_MS) : kind;
   },
 };

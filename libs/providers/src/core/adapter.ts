@@ -62,7 +62,7 @@ export interface AdapterResult<Raw> {
 
 /** Where a provider's job stands. `Handle` is JSON that lets any replica carry on with it. */
 export type JobStatus<Raw, Handle> =
-  | { status: 'running'; handle: Handle; pollAfterMs: number; progress?: { done: number; total?: number } }
+  | { status: 'running'; handle: Handle; pollAfterMs: number; progress?: JobProgress }
   | ({ status: 'completed' } & AdapterResult<Raw>)
   /** `costNanoUsd` is what the caller still pays, such as a browser's steps. Any loss is in the failure. */
   | { status: 'failed'; failure: ProviderFailure | 'step_limit_reached'; costNanoUsd: NanoUsd }

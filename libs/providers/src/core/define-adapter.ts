@@ -7,12 +7,9 @@ import type {
   CallMethods,
   JobAdapter,
   JobMethods,
-  JobStatus,
   PriceList,
 } from './adapter.js';
 import { ProviderFailure } from './provider-failure.js';
-
-type Status = JobStatus<unknown, unknown>;
 
 export interface AdapterFactory<Prices extends PriceList> {
   defineAdapter: <Args, Raw>(
@@ -56,7 +53,7 @@ function defineJobAdapter(
   const { noteIgnored, ...options } = optionSupport(tool, methods.options);
   const withCost = (step: JobAdapter['poll']): JobAdapter['poll'] =>
     step &&
-    (async (handle, args, context): Promise<Status> => {
+    (async (handle, args, context) => {
       const status = await step(handle, args, context);
       if (status.status === 'failed' && status.failure instanceof ProviderFailure)
         addCost(methods, status.failure, args, context);

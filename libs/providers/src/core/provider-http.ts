@@ -59,6 +59,13 @@ export class ProviderResponse {
     });
   }
 
+  /** For a provider that may name its wait somewhere other than `Retry-After`, which wins if it is there. */
+  rateLimited(waitMs: number | undefined): ProviderFailure {
+    const failure = this.failure('rate_limited', 'Its rate limit was reached.');
+    if (waitMs && waitMs > 0) failure.details.retryAfterMs ??= Math.ceil(waitMs);
+    return failure;
+  }
+
   private parse<Body>(shape: z.ZodType<Body>): Body {
     return shape.parse((this.json ??= JSON.parse(this.bytes.toString())));
   }

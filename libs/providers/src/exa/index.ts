@@ -4,39 +4,33 @@ import type { AttemptContext } from '../core/adapter.js';
 import type { Provider } from '../core/provider.js';
 import { emptyAnswer } from '../shared/web-answers.js';
 import { describeCompanies, describePeople, noteMainContentOnly, timeoutMs } from '../shared/web-requests.js';
-import { quoteSized, type SizedRequest, sizeWithinCap } from '../shared/within-cap.js';
+import {
+  quoteSized,
+  searchSize,
+  type SizedRequest,
+  sizeWithinCap,
+  type Wanted,
+} from '../shared/within-cap.js';
 import { toCompany, toPerson } from './entities.js';
-import { defineAdapter, prices, searchPrice } from './prices.js';
+import { defineAdapter, prices, type Prices, searchPrice } from './prices.js';
 import { research } from './research.js';
 import { similarCompanies, similarPages } from './similar.js';
 import {
   answerReply,
+  api,
   contentsReply,
   MAX_URL_CHARS,
   reportedCost,
   searchBody,
-  type SearchReply,
   searchReply,
+  type SearchReply,
   toHits,
   unreadPage,
-  api,
 } from './wire.js';
 
-type Prices = typeof prices;
-
-interface Wanted {
-  max_results: number;
-  include_content?: boolean;
-}
-
 /** Exa may or may not bill the text of each result, so the price allows for it. */
-function sizeOf({ max_results, include_content }: Wanted, prices: Prices): SizedRequest {
-  const perResult = include_content ? prices.page : 0n;
-  return {
-    wanted: max_results,
-    unit: 'results',
-    priceOf: (results) => searchPrice(results, prices) + perResult * BigInt(results),
-  };
+function sizeOf(wanted: Wanted, prices: Prices): SizedRequest {
+  return searchSize(wanted, prices.page, (results) => searchPrice(results, prices));
 }
 
 async function sendSearch(

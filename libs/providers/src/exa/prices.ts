@@ -12,8 +12,10 @@ export const prices = {
   deep_research: usd('0.50'),
 };
 
-export function searchPrice(results: number, { search, further_result }: typeof prices): NanoUsd {
+export type Prices = typeof prices;
+
+export function searchPrice(results: number, { search, further_result }: Prices): NanoUsd {
   return search + further_result * pastTen(results);
 }
 
-export const { defineAdapter, defineJobAdapter } = adaptersPricedBy<typeof prices>();
+export const { defineAdapter, defineJobAdapter } = adaptersPricedBy<Prices>();

@@ -3,10 +3,10 @@ import type { NanoUsd } from '@toolbooth/contracts';
 import { z } from 'zod';
 import type { JobStatus } from '../core/adapter.js';
 import { ProviderFailure } from '../core/provider-failure.js';
-import { failedJob, unknownJob } from '../shared/job-endings.js';
+import { failedJob, running, unknownJob } from '../shared/job-statuses.js';
 import { maybeText } from '../shared/reply-fields.js';
 import { onStatus } from '../shared/web-answers.js';
-import { defineJobAdapter, type prices } from './prices.js';
+import { defineJobAdapter, type Prices } from './prices.js';
 import { citation, priced, reportedCost } from './wire.js';
 
 const POLL_AFTER_MS = 2000;
@@ -28,20 +28,20 @@ const runReply = priced.extend({
 
 type Args = ArgsOf<typeof webResearch>;
 
-function priceOf({ depth }: Args, list: typeof prices): NanoUsd {
+function priceOf({ depth }: Args, list: Prices): NanoUsd {
   return list[`${depth}_research`];
 }
 
 function statusOf(
   run: z.infer<typeof runReply> | ProviderFailure,
   args: Args,
-  context: { prices: typeof prices; note: (text: string) => void },
+  context: { prices: Prices; note: (text: string) => void },
 ): JobStatus<RawWebResearch, string> {
   if (run instanceof ProviderFailure) return unknownJob();
   const costNanoUsd = reportedCost(run) ?? priceOf(args, context.prices);
   if (run.status === 'cancelled') return { status: 'cancelled', costNanoUsd };
   if (run.status === 'failed') return failedJob('The research failed.', costNanoUsd);
-  if (run.status !== 'completed') return { status: 'running', handle: run.id, pollAfterMs: POLL_AFTER_MS };
+  if (run.status !== 'completed') return running(run.id, POLL_AFTER_MS);
 
   const { text, structured, grounding } = run.output ?? {};
   if (!text && !structured) return failedJob('The research ended without a report.', costNanoUsd);

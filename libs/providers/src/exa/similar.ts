@@ -5,7 +5,7 @@ import { ProviderFailure } from '../core/provider-failure.js';
 import { afterSpending, onStatus } from '../shared/web-answers.js';
 import { quoteSized, type SizedRequest, sizeWithinCap } from '../shared/within-cap.js';
 import { toCompany } from './entities.js';
-import { defineAdapter, type prices, searchPrice } from './prices.js';
+import { defineAdapter, type Prices, searchPrice } from './prices.js';
 import {
   contentsReply,
   highlights,
@@ -17,8 +17,6 @@ import {
   toHits,
   toSimilarityQuery,
 } from './wire.js';
-
-type Prices = typeof prices;
 
 interface SimilarRequest {
   url: string;

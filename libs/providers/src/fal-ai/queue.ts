@@ -1,7 +1,7 @@
 import type { ArgsOf, RawOf, generateImage } from '@toolbooth/catalog';
 import type { JobContext, JobStatus } from '../core/adapter.js';
 import { ProviderFailure } from '../core/provider-failure.js';
-import { failedJob, failedWith, REFUSED_BY_POLICY, unknownJob } from '../shared/job-endings.js';
+import { failedJob, failedWith, REFUSED_BY_POLICY, running, unknownJob } from '../shared/job-statuses.js';
 import { onStatus } from '../shared/web-answers.js';
 import type { prices } from './prices.js';
 import { cancelReply, resultReply, statusReply, submitReply } from './wire.js';
@@ -32,13 +32,13 @@ export async function start({ prompt, image_size, seed }: Args, { http }: Contex
     cancelPath: queued.cancel_url,
     resultAttempts: 0,
   };
-  return { status: 'running', handle, pollAfterMs: POLL_AFTER_MS };
+  return running(handle, POLL_AFTER_MS);
 }
 
 export async function poll(handle: Handle, args: Args, context: Context): Promise<Status> {
   const job = await context.http.get(handle.statusPath, { reply: statusReply }).catch(onStatus(404));
   if (job instanceof ProviderFailure) return unknownJob();
-  if (job.status !== 'COMPLETED') return { status: 'running', handle, pollAfterMs: POLL_AFTER_MS };
+  if (job.status !== 'COMPLETED') return running(handle, POLL_AFTER_MS);
   if (job.error_type === 'content_policy_violation')
     return failedWith(new ProviderFailure('request_refused', REFUSED_BY_POLICY));
   if (job.error) return failedJob('It failed to make the image.');
@@ -59,11 +59,7 @@ async function collect(handle: Handle, args: Args, { http, prices }: Context): P
     if (!(error instanceof ProviderFailure)) throw error;
     const resultAttempts = handle.resultAttempts + 1;
     if (error.kind === 'request_refused' || resultAttempts >= MAX_RESULT_ATTEMPTS) return failedWith(error);
-    return {
-      status: 'running',
-      handle: { ...handle, resultAttempts },
-      pollAfterMs: POLL_AFTER_MS * resultAttempts,
-    };
+    return running({ ...handle, resultAttempts }, POLL_AFTER_MS * resultAttempts);
   }
 }
 

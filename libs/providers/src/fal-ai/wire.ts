@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { ProviderApi } from '../core/provider-http.js';
-import { REFUSED_BY_POLICY } from '../shared/job-endings.js';
+import { REFUSED_BY_POLICY } from '../shared/job-statuses.js';
 import { maybeNumber, maybeText } from '../shared/reply-fields.js';
 
 const webUrl = z.url({ protocol: /^https?$/ });

@@ -1,7 +1,6 @@
 import { MINUTE_MS } from '@toolbooth/contracts';
 import { z } from 'zod';
 import type { ProviderApi } from '../core/provider-http.js';
-import { rateLimited } from '../shared/rate-limited.js';
 import { maybeNumber, maybeText } from '../shared/reply-fields.js';
 
 export const quoteReply = z.object({
@@ -43,7 +42,7 @@ export const api: ProviderApi = {
         "The key's plan does not cover that symbol. Most plans cover US stocks only.",
       );
     }
-    if (response.status === 429) return rateLimited(response, MINUTE_MS);
+    if (response.status === 429) return response.rateLimited(MINUTE_MS);
     if (response.status === 200 && response.peek(errorBody)?.error) {
       return response.failure('provider_error', 'It reported an error.');
     }

@@ -2,11 +2,11 @@ import { matchesPath, pathPatternToRegex, type RawOf, webCrawl } from '@toolboot
 import type { z } from 'zod';
 import type { JobContext, JobStatus } from '../core/adapter.js';
 import { ProviderFailure } from '../core/provider-failure.js';
-import { failedJob, unknownJob, unreadableJob } from '../shared/job-endings.js';
+import { failedJob, running, unknownJob, unreadableJob } from '../shared/job-statuses.js';
 import { noteEmptyCrawl, onStatus } from '../shared/web-answers.js';
 import type { CrawlArgs, Note } from '../shared/web-requests.js';
 import { quoteSized, type SizedRequest, sizeWithinCap } from '../shared/within-cap.js';
-import { defineJobAdapter, priceOf, type prices } from './prices.js';
+import { defineJobAdapter, priceOf, type Prices } from './prices.js';
 import { crawlReply, crawlStartReply, type Document, isPdf, loadedCleanly } from './wire.js';
 
 const POLL_AFTER_MS = 1000;
@@ -16,10 +16,10 @@ interface Handle {
   wasCancelled?: true;
 }
 
-type Context = JobContext<typeof prices>;
+type Context = JobContext<Prices>;
 type Status = JobStatus<RawOf<typeof webCrawl>, Handle>;
 
-function sizeOf({ max_pages }: CrawlArgs, list: typeof prices): SizedRequest {
+function sizeOf({ max_pages }: CrawlArgs, list: Prices): SizedRequest {
   return { wanted: max_pages, unit: 'pages', priceOf: (pages) => priceOf(pages, list) };
 }
 
@@ -60,12 +60,7 @@ async function poll(handle: Handle, args: CrawlArgs, context: Context): Promise<
   if (crawl.status === 'cancelled' || handle.wasCancelled) return { status: 'cancelled', costNanoUsd };
   if (crawl.status === 'failed') return failedJob('The crawl failed.', costNanoUsd);
   if (crawl.status !== 'completed')
-    return {
-      status: 'running',
-      handle,
-      pollAfterMs: POLL_AFTER_MS,
-      progress: { done, total: crawl.total ?? undefined },
-    };
+    return running(handle, POLL_AFTER_MS, { done, total: crawl.total ?? undefined });
 
   if (!crawl.data) return unreadableJob(costNanoUsd);
   const documents = await allDocuments(crawl, handle.path, args.max_pages, context);
@@ -100,11 +95,7 @@ export const crawl = defineJobAdapter(webCrawl, {
       },
       reply: crawlStartReply,
     });
-    return {
-      status: 'running',
-      handle: { path: `/v2/crawl/${encodeURIComponent(id)}` },
-      pollAfterMs: POLL_AFTER_MS,
-    };
+    return running({ path: `/v2/crawl/${encodeURIComponent(id)}` }, POLL_AFTER_MS);
   },
   poll,
   async cancel(handle: Handle, args, context) {
@@ -112,6 +103,6 @@ export const crawl = defineJobAdapter(webCrawl, {
     const answer = await context.http.send('DELETE', handle.path).catch(onStatus(404, 409));
     if (answer instanceof ProviderFailure) return poll(handle, args, context);
     // Pages in flight are still billed, so the cost is read a moment later.
-    return { status: 'running', handle: { ...handle, wasCancelled: true }, pollAfterMs: POLL_AFTER_MS };
+    return running({ ...handle, wasCancelled: true }, POLL_AFTER_MS);
   },
 });

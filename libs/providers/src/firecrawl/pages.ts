@@ -5,10 +5,8 @@ import type { AttemptContext, Quote } from '../core/adapter.js';
 import { ProviderFailure } from '../core/provider-failure.js';
 import { pageFailure } from '../shared/web-answers.js';
 import { timeoutMs } from '../shared/web-requests.js';
-import { creditsIn, defineAdapter, priceOf, type prices } from './prices.js';
+import { creditsIn, defineAdapter, priceOf, type Prices } from './prices.js';
 import { type Document, loadedCleanly, scrapeReply } from './wire.js';
-
-type Prices = typeof prices;
 
 const EXTRACTION_CREDITS = 4;
 const X_POST_CREDITS = 30;

@@ -4,12 +4,14 @@ import { adaptersPricedBy } from '../core/define-adapter.js';
 /** The entry plan, paid monthly. A credit is cheaper on larger plans. */
 export const prices = { credit: usd('0.0038') };
 
-export function priceOf(credits: number, { credit }: typeof prices): NanoUsd {
+export type Prices = typeof prices;
+
+export function priceOf(credits: number, { credit }: Prices): NanoUsd {
   return credit * BigInt(credits);
 }
 
-export function creditsIn(amount: NanoUsd, { credit }: typeof prices): number {
+export function creditsIn(amount: NanoUsd, { credit }: Prices): number {
   return credit === 0n ? Infinity : Number(amount / credit);
 }
 
-export const { defineAdapter, defineJobAdapter } = adaptersPricedBy<typeof prices>();
+export const { defineAdapter, defineJobAdapter } = adaptersPricedBy<Prices>();

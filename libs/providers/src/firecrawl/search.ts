@@ -7,9 +7,9 @@ import {
   timeoutMs,
   wantedDomains,
 } from '../shared/web-requests.js';
-import { quoteSized, type SizedRequest, sizeWithinCap } from '../shared/within-cap.js';
+import { quoteSized, searchSize, type SizedRequest, sizeWithinCap } from '../shared/within-cap.js';
 import { creditsFor, pdfPagesFor } from './pages.js';
-import { creditsIn, defineAdapter, priceOf, type prices } from './prices.js';
+import { creditsIn, defineAdapter, priceOf, type Prices } from './prices.js';
 import { loadedCleanly, newsSearchReply, webSearchReply } from './wire.js';
 
 const MAX_QUERY_CHARS = 500;
@@ -25,14 +25,9 @@ function searchCredits(results: number): number {
   return 2 * Math.ceil(results / 10);
 }
 
-function sizeOf({ max_results, include_content }: SearchArgs, list: typeof prices): SizedRequest {
+function sizeOf(args: SearchArgs, list: Prices): SizedRequest {
   // Any result may be a PDF, whose first page can take two credits.
-  const perResult = include_content ? 2 : 0;
-  return {
-    wanted: max_results,
-    unit: 'results',
-    priceOf: (results) => priceOf(searchCredits(results) + perResult * results, list),
-  };
+  return searchSize(args, priceOf(2, list), (results) => priceOf(searchCredits(results), list));
 }
 
 export const search = defineAdapter(webSearch, {

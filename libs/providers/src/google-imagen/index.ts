@@ -1,7 +1,7 @@
 import { generateImage } from '@toolbooth/catalog';
 import { ProviderFailure } from '../core/provider-failure.js';
 import type { Provider } from '../core/provider.js';
-import { REFUSED_BY_POLICY } from '../shared/job-endings.js';
+import { REFUSED_BY_POLICY } from '../shared/job-statuses.js';
 import { costOf, defineJobAdapter, maxPriceOf, prices } from './prices.js';
 import { generateReply, MODEL_SETTING, api } from './wire.js';
 

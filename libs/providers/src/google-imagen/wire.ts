@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import type { ProviderApi } from '../core/provider-http.js';
 import { readGoogleError } from '../shared/google-error.js';
-import { rateLimited } from '../shared/rate-limited.js';
 import { maybeCount, maybeText } from '../shared/reply-fields.js';
 
 export const MODEL_SETTING = 'TOOLBOOTH_GOOGLE_IMAGEN_MODEL';
@@ -53,6 +52,6 @@ export const api: ProviderApi = {
         `The model is unknown or retired. The operator must change ${MODEL_SETTING}.`,
       );
     }
-    return response.status === 429 ? rateLimited(response, retryAfterMs) : undefined;
+    return response.status === 429 ? response.rateLimited(retryAfterMs) : undefined;
   },
 };

@@ -2,7 +2,6 @@ import { MINUTE_MS } from '@toolbooth/contracts';
 import { z } from 'zod';
 import type { ProviderApi } from '../core/provider-http.js';
 import { readGoogleError } from '../shared/google-error.js';
-import { rateLimited } from '../shared/rate-limited.js';
 import { maybeText } from '../shared/reply-fields.js';
 
 const translation = z.object({ translatedText: z.string(), detectedSourceLanguage: maybeText });
@@ -15,7 +14,7 @@ export const api: ProviderApi = {
   classify(response) {
     if (response.status !== 400 && response.status !== 403) return undefined;
     const { message, isBadKey } = readGoogleError(response);
-    if (/user rate limit exceeded/i.test(message)) return rateLimited(response, MINUTE_MS);
+    if (/user rate limit exceeded/i.test(message)) return response.rateLimited(MINUTE_MS);
     if (/daily limit exceeded/i.test(message)) return 'quota_spent';
     if (isBadKey || response.status === 403) return 'key_rejected';
     if (/^(invalid value|bad language pair)/i.test(message)) {

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import type { FailureKind, ProviderFailure } from '../core/provider-failure.js';
 import { bearer, type ProviderResponse, type ProviderApi } from '../core/provider-http.js';
-import { rateLimited } from '../shared/rate-limited.js';
-import { maybeCount, maybeText } from '../shared/reply-fields.js';
+import { ifValid, maybeCount, maybeText } from '../shared/reply-fields.js';
 
 const usage = z.object({ tokens: maybeCount }).nullish();
 
@@ -14,7 +13,7 @@ export const readReply = z.object({
       description: maybeText,
       content: maybeText,
       warning: maybeText,
-      httpStatus: z.number().optional().catch(undefined),
+      httpStatus: ifValid(z.number()),
       metadata: z.object({ lang: maybeText }).nullish(),
       usage,
     })
@@ -25,7 +24,7 @@ export const readReply = z.object({
 const errorBody = z.object({
   name: maybeText,
   message: maybeText,
-  retryAfter: z.number().optional().catch(undefined),
+  retryAfter: ifValid(z.number()),
 });
 
 /** Reader could not load the page, has paused it, or may not fetch it. Another provider might. */
@@ -46,7 +45,7 @@ function classify(response: ProviderResponse): FailureKind | ProviderFailure | u
   if (status === 409) return 'over_cap';
   if (status !== 429) return undefined;
   const untilDateMs = Date.parse(response.header('retry-after') ?? '') - Date.now();
-  return rateLimited(response, retryAfter === undefined ? untilDateMs : retryAfter * 1000);
+  return response.rateLimited(retryAfter === undefined ? untilDateMs : retryAfter * 1000);
 }
 
 export const api: ProviderApi = { baseUrl: 'https://r.jina.ai', authorize: bearer, classify };

@@ -2,6 +2,7 @@ import { financialData } from '@toolbooth/catalog';
 import { ProviderFailure } from '../core/provider-failure.js';
 import type { ProviderHttp } from '../core/provider-http.js';
 import type { Provider } from '../core/provider.js';
+import { ignoreKind } from '../shared/web-answers.js';
 import { defineAdapter, prices } from './prices.js';
 import { informationReply, searchReply, type Token, api } from './wire.js';
 
@@ -23,17 +24,11 @@ function bestMatch(tokens: Token[], wanted: string): Token | undefined {
 }
 
 async function circulatingSupply(http: ProviderHttp, { chain, address }: Token): Promise<number | undefined> {
-  try {
-    const { data } = await http.post('/api/v1/tgm/token-information', {
-      json: { chain, token_address: address, timeframe: '1d' },
-      reply: informationReply,
-    });
-    return data?.token_details?.circulating_supply ?? undefined;
-  } catch (error) {
-    // Some tokens are refused here although the search knows them.
-    if (error instanceof ProviderFailure && error.kind === 'request_refused') return undefined;
-    throw error;
-  }
+  const json = { chain, token_address: address, timeframe: '1d' };
+  const reply = http.post('/api/v1/tgm/token-information', { json, reply: informationReply });
+  // Some tokens are refused here although the search knows them.
+  const information = await reply.catch(ignoreKind('request_refused'));
+  return information?.data?.token_details?.circulating_supply ?? undefined;
 }
 
 const crypto = defineAdapter(financialData, {

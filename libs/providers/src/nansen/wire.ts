@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import type { ProviderApi } from '../core/provider-http.js';
-import { rateLimited } from '../shared/rate-limited.js';
 import { maybeNumber, maybeText, orEmpty } from '../shared/reply-fields.js';
 
 const token = z.object({
@@ -37,6 +36,6 @@ export const api: ProviderApi = {
     // Its 402 offers a caller with no key to pay by the call.
     const isNotPermitted = code === 'plan_upgrade_required' || code === 'geo_blocked';
     if (response.status === 402 || response.status === 403 || isNotPermitted) return 'key_rejected';
-    return response.status === 429 ? rateLimited(response, (retry_after ?? 0) * 1000) : undefined;
+    return response.status === 429 ? response.rateLimited((retry_after ?? 0) * 1000) : undefined;
   },
 };

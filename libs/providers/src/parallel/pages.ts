@@ -3,7 +3,7 @@ import type { NanoUsd } from '@toolbooth/contracts';
 import type { AttemptContext } from '../core/adapter.js';
 import { pageFailure } from '../shared/web-answers.js';
 import { noteMainContentOnly, timeoutMs } from '../shared/web-requests.js';
-import { defineAdapter, type prices } from './prices.js';
+import { defineAdapter, type Prices } from './prices.js';
 import { extractReply, used } from './wire.js';
 
 interface Read {
@@ -16,7 +16,7 @@ interface Read {
 export async function readPages(
   urls: string[],
   full_content: true | { max_chars_per_result: number },
-  context: AttemptContext<typeof prices>,
+  context: AttemptContext<Prices>,
 ): Promise<Read> {
   const timeout_seconds = Math.floor(timeoutMs(context.deadline, 1000, 60_000) / 1000);
   const reply = await context.http.post('/v1/extract', {

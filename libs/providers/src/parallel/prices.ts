@@ -12,4 +12,6 @@ export const prices = {
   deep_research: usd('0.30'),
 };
 
-export const { defineAdapter, defineJobAdapter } = adaptersPricedBy<typeof prices>();
+export type Prices = typeof prices;
+
+export const { defineAdapter, defineJobAdapter } = adaptersPricedBy<Prices>();

@@ -2,11 +2,11 @@ import { type ArgsOf, type RawWebResearch, webResearch } from '@toolbooth/catalo
 import { z } from 'zod';
 import type { JobContext, JobStatus } from '../core/adapter.js';
 import { ProviderFailure } from '../core/provider-failure.js';
-import { failedJob, unknownJob } from '../shared/job-endings.js';
+import { failedJob, running, unknownJob } from '../shared/job-statuses.js';
 import { maybeText } from '../shared/reply-fields.js';
 import { onStatus } from '../shared/web-answers.js';
 import { joinKnown, toDomainFields } from '../shared/web-requests.js';
-import { defineJobAdapter, type prices } from './prices.js';
+import { defineJobAdapter, type Prices } from './prices.js';
 import { citation } from './wire.js';
 
 const POLL_AFTER_MS = 2000;
@@ -28,7 +28,7 @@ const resultReply = z.object({
 });
 
 type Args = ArgsOf<typeof webResearch>;
-type Context = JobContext<typeof prices>;
+type Context = JobContext<Prices>;
 type Status = JobStatus<RawWebResearch, string>;
 
 function taskOf({ query, depth, output_schema }: Args): object {
@@ -68,17 +68,13 @@ export const research = defineJobAdapter<Args, RawWebResearch, string>(webResear
   async start(args, { http, domainFilter }) {
     const json = { ...taskOf(args), source_policy: domainFilter ? toDomainFields(domainFilter) : undefined };
     const { run_id } = await http.post('/v1/tasks/runs', { json, reply: runReply });
-    return {
-      status: 'running',
-      handle: `/v1/tasks/runs/${encodeURIComponent(run_id)}`,
-      pollAfterMs: POLL_AFTER_MS,
-    };
+    return running(`/v1/tasks/runs/${encodeURIComponent(run_id)}`, POLL_AFTER_MS);
   },
   async poll(path, args, context) {
     const run = await context.http.get(path, { reply: runReply }).catch(onStatus(404));
     if (run instanceof ProviderFailure) return unknownJob();
     if (run.status === 'completed') return collect(path, args, context);
     if (ENDED_SHORT.includes(run.status)) return failedJob('The research failed.');
-    return { status: 'running', handle: path, pollAfterMs: POLL_AFTER_MS };
+    return running(path, POLL_AFTER_MS);
   },
 });

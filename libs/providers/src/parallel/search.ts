@@ -1,16 +1,13 @@
 import { webSearch } from '@toolbooth/catalog';
-import type { NanoUsd } from '@toolbooth/contracts';
 import type { AttemptContext, AdapterResult } from '../core/adapter.js';
 import { type Hit, keptHits, withContent } from '../shared/result-pages.js';
 import { ignoreFailure } from '../shared/web-answers.js';
 import { type SearchArgs, searchesOnly } from '../shared/web-requests.js';
-import { pastTen, quoteSized, type SizedRequest, sizeWithinCap } from '../shared/within-cap.js';
+import { pastTen, quoteSized, searchSize, type SizedRequest, sizeWithinCap } from '../shared/within-cap.js';
 import { findEntities } from './entities.js';
 import { readPages } from './pages.js';
-import { defineAdapter, type prices } from './prices.js';
+import { defineAdapter, type Prices } from './prices.js';
 import { MAX_DOMAINS, searchBody, searchReply, toHits, used } from './wire.js';
-
-type Prices = typeof prices;
 
 const ENTITY_TYPES: Partial<Record<string, 'companies' | 'people'>> = {
   company: 'companies',
@@ -19,17 +16,12 @@ const ENTITY_TYPES: Partial<Record<string, 'companies' | 'people'>> = {
 
 const hasCategory = searchesOnly('company', 'people', 'github');
 
-function sizeOf({ category, max_results, include_content }: SearchArgs, prices: Prices): SizedRequest {
-  const forSearch = (results: number): NanoUsd =>
-    ENTITY_TYPES[category ?? '']
+function sizeOf(args: SearchArgs, prices: Prices): SizedRequest {
+  return searchSize(args, prices.page, (results) =>
+    ENTITY_TYPES[args.category ?? '']
       ? prices.entity_search
-      : prices.search + prices.further_result * pastTen(results);
-  const perResult = include_content ? prices.page : 0n;
-  return {
-    wanted: max_results,
-    unit: 'results',
-    priceOf: (results) => forSearch(results) + perResult * BigInt(results),
-  };
+      : prices.search + prices.further_result * pastTen(results),
+  );
 }
 
 async function find(

@@ -1,7 +1,6 @@
 import { cut, MAX_SNIPPET_CHARS } from '@toolbooth/catalog';
 import { z } from 'zod';
 import { bearer, type ProviderApi } from '../core/provider-http.js';
-import { rateLimited } from '../shared/rate-limited.js';
 import { maybeNumber, maybeText } from '../shared/reply-fields.js';
 import type { Hit } from '../shared/result-pages.js';
 import { type SearchArgs, startOf, wantedDomains } from '../shared/web-requests.js';
@@ -84,5 +83,5 @@ export const api: ProviderApi = {
   baseUrl: 'https://api.parallel.ai',
   authorize: (key, path) => (path === '/v1/responses' ? bearer(key) : { headers: { 'x-api-key': key } }),
   classify: (response) =>
-    response.status === 429 ? rateLimited(response, Number(response.header('retry-after-ms'))) : undefined,
+    response.status === 429 ? response.rateLimited(Number(response.header('retry-after-ms'))) : undefined,
 };

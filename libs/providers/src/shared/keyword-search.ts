@@ -1,4 +1,4 @@
-import type { Note, SearchArgs } from './web-requests.js';
+import { type Note, type SearchArgs, searchesOnly } from './web-requests.js';
 
 /** Engines ignore the end of a long query, and that is where the caller's words are. */
 const MAX_DOMAINS = 6;
@@ -7,9 +7,7 @@ export const FILTERED_AFTERWARDS =
   'The domain filters did not fit in the query and were applied to its results, so there may be fewer.';
 
 /** GitHub is one site, so an engine with no categories can still honour that one. */
-export function needsNoCategory({ category }: SearchArgs): boolean {
-  return category === undefined || category === 'github';
-}
+export const needsNoCategory = searchesOnly('github');
 
 /**
  * The domain filters as `site:` operators. They go before the caller's words, where an open quote or a

@@ -1,6 +1,6 @@
 import type { RawCompany } from '@toolbooth/catalog';
 import type { NanoUsd } from '@toolbooth/contracts';
-import { ProviderFailure } from '../core/provider-failure.js';
+import { type FailureKind, ProviderFailure } from '../core/provider-failure.js';
 import type { Note } from './web-requests.js';
 
 const LINKEDIN_PAGE = /^https?:\/\/(?:[a-z]+\.)?linkedin\.com\//i;
@@ -28,6 +28,13 @@ export function onStatus(...statuses: number[]): (error: unknown) => ProviderFai
   return (error) => {
     if (error instanceof ProviderFailure && statuses.includes(error.details.httpStatus ?? 0)) return error;
     throw error;
+  };
+}
+
+/** Gives nothing for a failure of this kind, and throws any other. */
+export function ignoreKind(kind: FailureKind): (error: unknown) => undefined {
+  return (error) => {
+    if (!(error instanceof ProviderFailure && error.kind === kind)) throw error;
   };
 }
 

@@ -8,6 +8,25 @@ export interface SizedRequest {
   priceOf: (count: number) => NanoUsd;
 }
 
+export interface Wanted {
+  max_results: number;
+  include_content?: boolean;
+}
+
+/** A search whose results each cost `pageNanoUsd` more if their content is wanted. */
+export function searchSize(
+  { max_results, include_content }: Wanted,
+  pageNanoUsd: NanoUsd,
+  searchPrice: (results: number) => NanoUsd,
+): SizedRequest {
+  const perResult = include_content ? pageNanoUsd : 0n;
+  return {
+    wanted: max_results,
+    unit: 'results',
+    priceOf: (results) => searchPrice(results) + perResult * BigInt(results),
+  };
+}
+
 export function quoteSized({ wanted, priceOf }: SizedRequest): Quote {
   return { priceNanoUsd: priceOf(wanted), minNanoUsd: priceOf(1) };
 }

@@ -14,7 +14,7 @@ import {
   wantedDomains,
 } from '../shared/web-requests.js';
 import { quoteSized, type SizedRequest, sizeWithinCap } from '../shared/within-cap.js';
-import { defineAdapter, defineJobAdapter, pagesPrice, prices } from './prices.js';
+import { defineAdapter, defineJobAdapter, pagesPrice, prices, type Prices } from './prices.js';
 import {
   crawlBody,
   crawlReply,
@@ -28,8 +28,6 @@ import {
   walkBody,
   api,
 } from './wire.js';
-
-type Prices = typeof prices;
 
 const PAGE_NOT_FOUND = /\b404\b.{0,20}not found/i;
 

@@ -2,7 +2,7 @@ import { type ArgsOf, browserTask, type RawOf } from '@toolbooth/catalog';
 import type { z } from 'zod';
 import type { JobContext, JobStatus } from '../core/adapter.js';
 import { ProviderFailure } from '../core/provider-failure.js';
-import { unknownJob, unreadableJob } from '../shared/job-endings.js';
+import { running, unknownJob, unreadableJob } from '../shared/job-statuses.js';
 import { onStatus } from '../shared/web-answers.js';
 import { defineJobAdapter, type prices } from './prices.js';
 import { runReply, startReply } from './wire.js';
@@ -75,7 +75,7 @@ async function poll(handle: Handle, args: Args, context: Context): Promise<Statu
   const done = stepsOf(run);
   if (done >= args.max_steps && !handle.stoppedFor) return stop(handle, 'step_limit', args, context);
   const progress = { done: Math.min(done, args.max_steps), total: args.max_steps };
-  return { status: 'running', handle, pollAfterMs: POLL_AFTER_MS, progress };
+  return running(handle, POLL_AFTER_MS, progress);
 }
 
 /** TinyFish's own `max_steps` is a 403 for any account outside its beta, so the limit is kept by polling. */
@@ -91,12 +91,7 @@ export const browser = defineJobAdapter(browserTask, {
       json: { url, goal, agent_config: { max_duration_seconds } },
       reply: startReply,
     });
-    if (run_id)
-      return {
-        status: 'running',
-        handle: { path: `/v1/runs/${encodeURIComponent(run_id)}` },
-        pollAfterMs: POLL_AFTER_MS,
-      };
+    if (run_id) return running({ path: `/v1/runs/${encodeURIComponent(run_id)}` }, POLL_AFTER_MS);
     throw error?.category === 'BILLING_FAILURE'
       ? new ProviderFailure('quota_spent', OUT_OF_FUNDS)
       : new ProviderFailure('request_refused', 'It did not start the task.');

@@ -3,9 +3,10 @@ import { z } from 'zod';
 import type { AttemptContext } from '../core/adapter.js';
 import { ProviderFailure } from '../core/provider-failure.js';
 import { rowsOf } from '../shared/reply-fields.js';
+import { ignoreKind } from '../shared/web-answers.js';
 import { quoteSized, type SizedRequest, sizeWithinCap } from '../shared/within-cap.js';
 import { defineAdapter, type Prices } from './prices.js';
-import { Relay } from './relay.js';
+import { type Relay, relayed } from './relay.js';
 import { articleRow, postingRow } from './rows.js';
 
 type JobsArgs = ArgsOf<typeof companyJobs>;
@@ -20,20 +21,19 @@ function newsSize(wanted: number, { news_search, news_article }: Prices): SizedR
 
 export const news = defineAdapter(companyNews, {
   quote: ({ max_results }, prices) => quoteSized(newsSize(max_results, prices)),
-  run: ({ domain, max_results }, context) =>
-    Relay.serve(context, async (relay) => {
-      const size = newsSize(max_results, context.prices);
-      const limit = sizeWithinCap(size, context);
-      // Its rows have neither a title nor a URL.
-      const headers = { 'x-treg-route-exclude': 'predictleads' };
-      const call = {
-        endpoint: 'treg.companies.news',
-        json: { domain, limit },
-        listNanoUsd: size.priceOf(limit),
-        headers,
-      };
-      return (await relay.routed(call, articlesOutput)) ?? { articles: [] };
-    }),
+  run: relayed(async (relay, { domain, max_results }, context) => {
+    const size = newsSize(max_results, context.prices);
+    const limit = sizeWithinCap(size, context);
+    // Its rows have neither a title nor a URL.
+    const headers = { 'x-treg-route-exclude': 'predictleads' };
+    const call = {
+      endpoint: 'treg.companies.news',
+      json: { domain, limit },
+      listNanoUsd: size.priceOf(limit),
+      headers,
+    };
+    return (await relay.routed(call, articlesOutput)) ?? { articles: [] };
+  }),
 });
 
 /** The routed call searches closed postings too, so it serves only when TheirStack refuses. */
@@ -44,17 +44,12 @@ async function findPostings(
   prices: Prices,
 ): Promise<RawOf<typeof companyJobs>> {
   const listNanoUsd = prices.job_posting * BigInt(limit);
-  try {
-    const company = domain ? { company_domain_or: [domain] } : { company_name_or: [name] };
-    const call = {
-      endpoint: 'theirstack.companies.jobs',
-      json: { ...company, is_closed: false, limit },
-      listNanoUsd,
-    };
-    return { jobs: (await relay.direct(call, theirstackPostings)).data };
-  } catch (error) {
-    if (!(error instanceof ProviderFailure) || error.kind !== 'request_refused') throw error;
-  }
+  const company = domain ? { company_domain_or: [domain] } : { company_name_or: [name] };
+  const json = { ...company, is_closed: false, limit };
+  const open = await relay
+    .direct({ endpoint: 'theirstack.companies.jobs', json, listNanoUsd }, theirstackPostings)
+    .catch(ignoreKind('request_refused'));
+  if (open) return { jobs: open.data };
   const call = {
     endpoint: 'treg.companies.jobs.search',
     json: { ...(domain ? { domain } : { name }), limit },
@@ -77,10 +72,9 @@ export const postings = defineAdapter(companyJobs, {
     priceNanoUsd: job_posting * BigInt(max_results),
     minNanoUsd: 0n,
   }),
-  run: (args, context) =>
-    Relay.serve(context, (relay) =>
-      findPostings(relay, args, args.max_results, context.prices).catch((error: unknown) =>
-        findPostings(relay, args, fewerPostings(error, args.max_results, context), context.prices),
-      ),
+  run: relayed((relay, args, context) =>
+    findPostings(relay, args, args.max_results, context.prices).catch((error: unknown) =>
+      findPostings(relay, args, fewerPostings(error, args.max_results, context), context.prices),
     ),
+  ),
 });

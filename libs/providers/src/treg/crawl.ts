@@ -3,14 +3,14 @@ import { type NanoUsd, usd } from '@toolbooth/contracts';
 import { z } from 'zod';
 import type { JobContext, JobStatus } from '../core/adapter.js';
 import { ProviderFailure } from '../core/provider-failure.js';
-import { failedJob, unknownJob, unreadableJob } from '../shared/job-endings.js';
+import { failedJob, running, unknownJob, unreadableJob } from '../shared/job-statuses.js';
 import { maybeCount, maybeText } from '../shared/reply-fields.js';
 import { noteEmptyCrawl, onStatus } from '../shared/web-answers.js';
 import { type CrawlArgs, depthWithin, type Note } from '../shared/web-requests.js';
 import { quoteSized, type SizedRequest, sizeWithinCap } from '../shared/within-cap.js';
 import * as tavily from '../tavily/wire.js';
 import { defineJobAdapter, type Prices } from './prices.js';
-import { Relay } from './relay.js';
+import { relayed } from './relay.js';
 
 /** Tavily serves up to this many pages, in one request. Crawl4AI serves more, as a job. */
 const SMALL_CRAWL_PAGES = 20;
@@ -39,9 +39,8 @@ const resultLine = z.object({
   markdown: maybeText,
 });
 
-type Raw = RawOf<typeof webCrawl>;
 type Context = JobContext<Prices>;
-type Status = JobStatus<Raw, string>;
+type Status = JobStatus<RawOf<typeof webCrawl>, string>;
 
 const isLarge = (args: CrawlArgs): boolean => tavily.pagesWanted(args) > SMALL_CRAWL_PAGES;
 
@@ -50,7 +49,7 @@ function smallSize(args: CrawlArgs, prices: Prices): SizedRequest {
   return { wanted, unit: 'pages', priceOf: (pages) => prices.small_crawl_page * BigInt(pages) };
 }
 
-async function crawlSmall(relay: Relay, args: CrawlArgs, context: Context): Promise<Raw> {
+const crawlSmall = relayed(async (relay, args: CrawlArgs, context) => {
   const { prices, note } = context;
   const size = smallSize(args, prices);
   const limit = sizeWithinCap(size, context);
@@ -64,7 +63,7 @@ async function crawlSmall(relay: Relay, args: CrawlArgs, context: Context): Prom
   const pages = tavily.toPages(await relay.direct(call, tavily.crawlReply));
   noteEmptyCrawl(pages, note);
   return { pages };
-}
+});
 
 /** Crawl4AI takes one prefix or glob each way. Every filter is applied again to its pages. */
 function soleFilter(patterns: string[] | undefined, note: Note): string | undefined {
@@ -74,7 +73,7 @@ function soleFilter(patterns: string[] | undefined, note: Note): string | undefi
   return undefined;
 }
 
-async function startLarge(relay: Relay, args: CrawlArgs, { note }: Context): Promise<string> {
+const startLarge = relayed(async (relay, args: CrawlArgs, { note }) => {
   const json = {
     url: args.url,
     max_pages: args.max_pages,
@@ -83,7 +82,7 @@ async function startLarge(relay: Relay, args: CrawlArgs, { note }: Context): Pro
     exclude: soleFilter(args.exclude_paths, note),
   };
   return (await relay.direct({ endpoint: 'crawl4ai.web.crawl', json, listNanoUsd: 0n }, startReply)).job_id;
-}
+});
 
 /** Undefined if a line cannot be read. */
 function parseLines(text: string): z.infer<typeof resultLine>[] | undefined {
@@ -137,12 +136,7 @@ async function poll(id: string, args: CrawlArgs, context: Context): Promise<Stat
     return failedJob('The crawl failed.', costNanoUsd);
   const done = job.counts?.done ?? 0;
   if (job.status !== 'done') {
-    return {
-      status: 'running',
-      handle: id,
-      pollAfterMs: POLL_AFTER_MS,
-      progress: { done, total: done + (job.counts?.pending ?? 0) },
-    };
+    return running(id, POLL_AFTER_MS, { done, total: done + (job.counts?.pending ?? 0) });
   }
   const pages = await readResults(id, done, args, context);
   if (!pages) return unreadableJob(costNanoUsd);
@@ -160,12 +154,9 @@ export const crawl = defineJobAdapter(webCrawl, {
   },
   async start(args, context) {
     if (!isLarge(args) || context.capNanoUsd < LARGE_CRAWL_RESERVE)
-      return {
-        status: 'completed',
-        ...(await Relay.serve(context, (relay) => crawlSmall(relay, args, context))),
-      };
-    const { raw: id } = await Relay.serve(context, (relay) => startLarge(relay, args, context));
-    return { status: 'running', handle: id, pollAfterMs: POLL_AFTER_MS };
+      return { status: 'completed', ...(await crawlSmall(args, context)) };
+    const { raw: id } = await startLarge(args, context);
+    return running(id, POLL_AFTER_MS);
   },
   poll,
 });

@@ -6,7 +6,7 @@ import { rowsOf } from '../shared/reply-fields.js';
 import { describeCompanies, describePeople } from '../shared/web-requests.js';
 import { pastTen, sizeWithinCap } from '../shared/within-cap.js';
 import { defineAdapter, type Prices } from './prices.js';
-import { Relay, type RelayedCall } from './relay.js';
+import { relayed, type RelayedCall } from './relay.js';
 import { companyRow, personRow } from './rows.js';
 
 const companiesOutput = z.object({ companies: rowsOf(companyRow) });
@@ -39,54 +39,45 @@ function searchFor(
 
 export const companies = defineAdapter(companySearch, {
   quote: quoteSearch,
-  run: (args, context) =>
-    Relay.serve(context, async (relay) => {
-      const call = searchFor('treg.companies.search', describeCompanies(args), args.max_results, context);
-      return (await relay.routed(call, companiesOutput)) ?? { companies: [] };
-    }),
+  run: relayed(async (relay, args, context) => {
+    const call = searchFor('treg.companies.search', describeCompanies(args), args.max_results, context);
+    return (await relay.routed(call, companiesOutput)) ?? { companies: [] };
+  }),
 });
 
 export const people = defineAdapter(peopleSearch, {
   quote: quoteSearch,
-  run: (args, context) =>
-    Relay.serve(context, async (relay) => {
-      const call = searchFor('treg.people.search', describePeople(args), args.max_results, context);
-      return (await relay.routed(call, peopleOutput)) ?? { people: [] };
-    }),
+  run: relayed(async (relay, args, context) => {
+    const call = searchFor('treg.people.search', describePeople(args), args.max_results, context);
+    return (await relay.routed(call, peopleOutput)) ?? { people: [] };
+  }),
 });
 
 export const similarCompanies = defineAdapter(companySimilar, {
   quote: (_args, prices) => ({ priceNanoUsd: prices.similar_companies }),
-  run: ({ domain }, context) =>
-    Relay.serve(context, async (relay) => {
-      const call = {
-        endpoint: 'treg.companies.similar',
-        json: { domain },
-        listNanoUsd: context.prices.similar_companies,
-      };
-      return (await relay.routed(call, companiesOutput)) ?? { companies: [] };
-    }),
+  run: relayed(async (relay, { domain }, { prices }) => {
+    const call = {
+      endpoint: 'treg.companies.similar',
+      json: { domain },
+      listNanoUsd: prices.similar_companies,
+    };
+    return (await relay.routed(call, companiesOutput)) ?? { companies: [] };
+  }),
 });
 
 export const company = defineAdapter(companyEnrich, {
   quote: (_args, prices) => ({ priceNanoUsd: prices.company }),
-  run: ({ domain, linkedin_url, name }, context) =>
-    Relay.serve(context, async (relay) => {
-      const json = domain ? { domain } : linkedin_url ? { linkedin_url } : { name };
-      const call = { endpoint: 'treg.companies.enrich', json, listNanoUsd: context.prices.company };
-      return { company: await relay.routed(call, companyRow) };
-    }),
+  run: relayed(async (relay, { domain, linkedin_url, name }, { prices }) => {
+    const json = domain ? { domain } : linkedin_url ? { linkedin_url } : { name };
+    const call = { endpoint: 'treg.companies.enrich', json, listNanoUsd: prices.company };
+    return { company: await relay.routed(call, companyRow) };
+  }),
 });
 
 export const person = defineAdapter(peopleEnrich, {
   quote: (_args, prices) => ({ priceNanoUsd: prices.person }),
-  run: ({ linkedin_url }, context) =>
-    Relay.serve(context, async (relay) => {
-      const call = {
-        endpoint: 'treg.people.enrich',
-        json: { linkedin_url },
-        listNanoUsd: context.prices.person,
-      };
-      return { person: await relay.routed(call, personRow) };
-    }),
+  run: relayed(async (relay, { linkedin_url }, { prices }) => {
+    const call = { endpoint: 'treg.people.enrich', json: { linkedin_url }, listNanoUsd: prices.person };
+    return { person: await relay.routed(call, personRow) };
+  }),
 });

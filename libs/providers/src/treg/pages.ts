@@ -6,7 +6,7 @@ import { rowsOf } from '../shared/reply-fields.js';
 import { pageFailure } from '../shared/web-answers.js';
 import { noteMainContentOnly } from '../shared/web-requests.js';
 import { defineAdapter, type Prices } from './prices.js';
-import { Relay } from './relay.js';
+import { type Relay, relayed } from './relay.js';
 import { linkRow, pageRow } from './rows.js';
 import { RouteFailure } from './wire.js';
 
@@ -36,24 +36,23 @@ export async function readPage(
 
 export const scrape = defineAdapter(webScrape, {
   quote: (_args, { page }) => ({ priceNanoUsd: page }),
-  run(args, context) {
-    noteMainContentOnly(args, context.note);
-    return Relay.serve(context, (relay) => readPage(relay, args.url, context.prices));
-  },
+  run: relayed((relay, args, { prices, note }) => {
+    noteMainContentOnly(args, note);
+    return readPage(relay, args.url, prices);
+  }),
 });
 
 export const map = defineAdapter(webMap, {
   features: ['search'],
   quote: (_args, prices) => ({ priceNanoUsd: prices.map }),
-  run: ({ url, search, max_results }, context) =>
-    Relay.serve(context, async (relay) => {
-      const call = {
-        endpoint: 'treg.web.map',
-        json: { url, q: search, limit: max_results },
-        listNanoUsd: context.prices.map,
-      };
-      return { links: (await relay.routed(call, linksOutput).catch(asPageFailure))?.results ?? [] };
-    }),
+  run: relayed(async (relay, { url, search, max_results }, { prices }) => {
+    const call = {
+      endpoint: 'treg.web.map',
+      json: { url, q: search, limit: max_results },
+      listNanoUsd: prices.map,
+    };
+    return { links: (await relay.routed(call, linksOutput).catch(asPageFailure))?.results ?? [] };
+  }),
 });
 
 /** treg's first choice takes the schema to describe one record of many. */
@@ -67,13 +66,12 @@ export const extract = defineAdapter(webExtract, {
     priceNanoUsd: extraction,
     minNanoUsd: maxUsd(extraction, EXTRACTION_RESERVE),
   }),
-  run: (args, context) =>
-    Relay.serve(context, async (relay) => {
-      const json = { url: args.url, schema: args.schema, instruction: args.prompt };
-      const call = { endpoint: 'treg.web.extract.structured', json, listNanoUsd: context.prices.extraction };
-      const data = inShapeOf(args, (await relay.routed(call, dataOutput).catch(asPageFailure))?.data);
-      if (data === undefined || data === null)
-        throw new ProviderFailure('target_unreadable', 'It extracted nothing from the page.');
-      return { data };
-    }),
+  run: relayed(async (relay, args, { prices }) => {
+    const json = { url: args.url, schema: args.schema, instruction: args.prompt };
+    const call = { endpoint: 'treg.web.extract.structured', json, listNanoUsd: prices.extraction };
+    const data = inShapeOf(args, (await relay.routed(call, dataOutput).catch(asPageFailure))?.data);
+    if (data === undefined || data === null)
+      throw new ProviderFailure('target_unreadable', 'It extracted nothing from the page.');
+    return { data };
+  }),
 });

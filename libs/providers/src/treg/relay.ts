@@ -4,6 +4,7 @@ import { z } from 'zod';
 import type { AttemptContext, AdapterResult } from '../core/adapter.js';
 import { ProviderFailure } from '../core/provider-failure.js';
 import type { ProviderResponse } from '../core/provider-http.js';
+import type { Prices } from './prices.js';
 import { chargeOf, maybeMicro, RouteFailure, FirewallFailure } from './wire.js';
 
 export interface RelayedCall {
@@ -21,20 +22,14 @@ const routedReply = z.object({
   _treg: z.object({ outcome: z.string(), capped: z.boolean().nullish(), charged_micro: maybeMicro }),
 });
 
-/** One attempt's requests to treg. It adds up their charges, and keeps the sum within the cap. */
-export class Relay {
-  private spentNanoUsd = 0n;
-
-  private constructor(private readonly context: AttemptContext) {}
-
-  /** Runs an attempt. Its result, or its failure, carries what all of its requests cost. */
-  static async serve<Raw>(
-    context: AttemptContext,
-    work: (relay: Relay) => Promise<Raw>,
-  ): Promise<AdapterResult<Raw>> {
+/** Gives an attempt a relay. Its result, or its failure, carries what all of the relay's requests cost. */
+export function relayed<Args, Raw>(
+  work: (relay: Relay, args: Args, context: AttemptContext<Prices>) => Promise<Raw>,
+): (args: Args, context: AttemptContext<Prices>) => Promise<AdapterResult<Raw>> {
+  return async (args, context) => {
     const relay = new Relay(context);
     try {
-      return { raw: await work(relay), costNanoUsd: relay.spentNanoUsd };
+      return { raw: await work(relay, args, context), costNanoUsd: relay.spentNanoUsd };
     } catch (error) {
       if (error instanceof ProviderFailure) {
         const { details } = error;
@@ -43,7 +38,14 @@ export class Relay {
       }
       throw error;
     }
-  }
+  };
+}
+
+/** One attempt's requests to treg. It adds up their charges, and keeps the sum within the cap. */
+export class Relay {
+  spentNanoUsd = 0n;
+
+  constructor(private readonly context: AttemptContext) {}
 
   get leftNanoUsd(): NanoUsd {
     return maxUsd(this.context.capNanoUsd - this.spentNanoUsd, 0n);
@@ -73,12 +75,8 @@ export class Relay {
     return response.read(z.object({ output: shape }) as z.ZodType<{ output: Output }>).output;
   }
 
-  private post({
-    endpoint,
-    json,
-    ceilingNanoUsd = this.leftNanoUsd,
-    headers,
-  }: RelayedCall): Promise<ProviderResponse> {
+  private post(call: RelayedCall): Promise<ProviderResponse> {
+    const { endpoint, json, ceilingNanoUsd = this.leftNanoUsd, headers } = call;
     const { http, generationId } = this.context;
     const body = JSON.stringify(json);
     const send = (encoded: string, encoding?: Record<string, string>): Promise<ProviderResponse> =>

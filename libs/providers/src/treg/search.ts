@@ -9,10 +9,10 @@ import { rowsOf } from '../shared/reply-fields.js';
 import { type Hit, keptHits, withContent } from '../shared/result-pages.js';
 import { emptyAnswer, ignoreFailure } from '../shared/web-answers.js';
 import type { SearchArgs } from '../shared/web-requests.js';
-import { pastTen, quoteSized, type SizedRequest, sizeWithinCap } from '../shared/within-cap.js';
+import { pastTen, quoteSized, searchSize, type SizedRequest, sizeWithinCap } from '../shared/within-cap.js';
 import { readPage } from './pages.js';
 import { defineAdapter, type Prices } from './prices.js';
-import { Relay } from './relay.js';
+import { type Relay, relayed } from './relay.js';
 import { hitRow } from './rows.js';
 
 interface SearchEndpoint {
@@ -58,12 +58,7 @@ function searchPrice({ through, price }: SearchEndpoint, results: number, prices
 }
 
 function sizeOf(args: SearchArgs, prices: Prices): SizedRequest {
-  const perResult = args.include_content ? prices.page : 0n;
-  return {
-    wanted: args.max_results,
-    unit: 'results',
-    priceOf: (results) => searchPrice(endpointOf(args), results, prices) + perResult * BigInt(results),
-  };
+  return searchSize(args, prices.page, (results) => searchPrice(endpointOf(args), results, prices));
 }
 
 async function find(
@@ -90,30 +85,28 @@ export const search = defineAdapter(webSearch, {
   features: ['news', 'company', 'people', 'research_paper', 'github', 'financial_report', 'page content'],
   supports: ({ category }) => category !== 'pdf',
   quote: (args, prices) => quoteSized(sizeOf(args, prices)),
-  run: (args, context) =>
-    Relay.serve(context, async (relay) => {
-      const count = sizeWithinCap(sizeOf(args, context.prices), context);
-      const hits = keptHits(await find(relay, args, count, context), args, count);
-      if (!args.include_content || hits.length === 0) return { results: hits };
+  run: relayed(async (relay, args, context) => {
+    const count = sizeWithinCap(sizeOf(args, context.prices), context);
+    const hits = keptHits(await find(relay, args, count, context), args, count);
+    if (!args.include_content || hits.length === 0) return { results: hits };
 
-      const shareNanoUsd = relay.leftNanoUsd / BigInt(hits.length);
-      const pages = hits.map(async ({ url }) => {
-        const page = await readPage(relay, url, context.prices, shareNanoUsd).catch(ignoreFailure);
-        return { url, content: page?.content };
-      });
-      return { results: withContent(hits, await Promise.all(pages), context.note) };
-    }),
+    const shareNanoUsd = relay.leftNanoUsd / BigInt(hits.length);
+    const pages = hits.map(async ({ url }) => {
+      const page = await readPage(relay, url, context.prices, shareNanoUsd).catch(ignoreFailure);
+      return { url, content: page?.content };
+    });
+    return { results: withContent(hits, await Promise.all(pages), context.note) };
+  }),
 });
 
 export const answer = defineAdapter(webAnswer, {
   quote: (_args, prices) => ({ priceNanoUsd: prices.answer }),
-  run: ({ query }, context) =>
-    Relay.serve(context, async (relay) => {
-      const call = { endpoint: 'exa.web.answer', json: { query }, listNanoUsd: context.prices.answer };
-      const reply = await relay.direct(call, exa.answerReply);
-      if (!reply.answer.trim()) throw emptyAnswer();
-      return { answer: reply.answer, citations: reply.citations ?? [] };
-    }),
+  run: relayed(async (relay, { query }, { prices }) => {
+    const call = { endpoint: 'exa.web.answer', json: { query }, listNanoUsd: prices.answer };
+    const reply = await relay.direct(call, exa.answerReply);
+    if (!reply.answer.trim()) throw emptyAnswer();
+    return { answer: reply.answer, citations: reply.citations ?? [] };
+  }),
 });
 
 const similaritySearch = onExa('exa.web.search');
@@ -130,25 +123,24 @@ function similarSize(wanted: number, prices: Prices): SizedRequest {
 export const similarPages = defineAdapter(findSimilar, {
   supports: ({ url }) => url.length <= exa.MAX_URL_CHARS,
   quote: ({ max_results }, prices) => quoteSized(similarSize(max_results, prices)),
-  run: (args, context) =>
-    Relay.serve(context, async (relay) => {
-      const { prices, note } = context;
-      const count = sizeWithinCap(similarSize(args.max_results, prices), context);
-      const read = {
-        endpoint: 'exa.web.contents.get',
-        json: exa.openingBody(args.url),
-        listNanoUsd: prices.page_opening,
-      };
-      const query = exa.toSimilarityQuery(await relay.direct(read, exa.contentsReply));
-      const { options, forSearch } = similarRequestOf(args, count);
-      const reply = await relay.direct(
-        {
-          endpoint: similaritySearch.endpoint,
-          json: { query, ...options, ...forSearch },
-          listNanoUsd: searchPrice(similaritySearch, count, prices),
-        },
-        exa.searchReply,
-      );
-      return { results: exa.toHits(reply, note).filter(({ url }) => url !== args.url) };
-    }),
+  run: relayed(async (relay, args, context) => {
+    const { prices, note } = context;
+    const count = sizeWithinCap(similarSize(args.max_results, prices), context);
+    const read = {
+      endpoint: 'exa.web.contents.get',
+      json: exa.openingBody(args.url),
+      listNanoUsd: prices.page_opening,
+    };
+    const query = exa.toSimilarityQuery(await relay.direct(read, exa.contentsReply));
+    const { options, forSearch } = similarRequestOf(args, count);
+    const reply = await relay.direct(
+      {
+        endpoint: similaritySearch.endpoint,
+        json: { query, ...options, ...forSearch },
+        listNanoUsd: searchPrice(similaritySearch, count, prices),
+      },
+      exa.searchReply,
+    );
+    return { results: exa.toHits(reply, note).filter(({ url }) => url !== args.url) };
+  }),
 });

@@ -1,13 +1,18 @@
-import type { NanoUsd } from '@toolbooth/contracts';
+import type { JobProgress, NanoUsd } from '@toolbooth/contracts';
+import type { JobStatus } from '../core/adapter.js';
 import { ProviderFailure } from '../core/provider-failure.js';
 
-interface FailedJob {
-  status: 'failed';
-  failure: ProviderFailure;
-  costNanoUsd: NanoUsd;
-}
+type FailedJob = JobStatus<never, never>;
 
 export const REFUSED_BY_POLICY = 'Its content policy refused the prompt or the image. Reword the prompt.';
+
+export function running<Handle>(
+  handle: Handle,
+  pollAfterMs: number,
+  progress?: JobProgress,
+): JobStatus<never, Handle> {
+  return { status: 'running', handle, pollAfterMs, progress };
+}
 
 /** The caller pays nothing. What the provider billed is in the failure. */
 export function failedWith(failure: ProviderFailure): FailedJob {
