@@ -15,6 +15,15 @@ export function isAboutOneCall(status: number): boolean {
   return status >= 400 && status < 500 && !ROUTE_STATUSES.includes(status);
 }
 
+export function httpStatusOf(error: unknown): number | undefined {
+  return error instanceof ProviderFailure ? error.details.httpStatus : undefined;
+}
+
+/** How a server refuses a transport or an era of MCP that it does not speak. */
+export function isBadRequest(error: unknown): boolean {
+  return [400, 404, 405].includes(httpStatusOf(error) ?? 0);
+}
+
 export function statusFailure(
   { status, headers, wasCarriedOut }: SourceResponse,
   words: string,

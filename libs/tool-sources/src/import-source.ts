@@ -1,6 +1,7 @@
 import type { ToolSourceInput } from '@toolbooth/contracts';
 import type { Egress } from '@toolbooth/egress';
 import { ProviderFailure } from '@toolbooth/providers';
+import { httpStatusOf } from './failures.js';
 import { withDeadline } from './http/send.js';
 import { ImportError, type Listing, MAX_TOOLS_PER_SOURCE, type SourceAddress, toText } from './listing.js';
 import { importMcp } from './mcp/import-mcp.js';
@@ -21,12 +22,7 @@ export async function importSource(
     read(egress, address, signal),
   ).catch((error: unknown) => {
     const words = toText(Redactor.forErrors([url, baseUrl], headers).text(describe(error as Error)), 400);
-    throw new ImportError(
-      words,
-      error instanceof ImportError
-        ? error.httpStatus
-        : (error as Partial<ProviderFailure>).details?.httpStatus,
-    );
+    throw new ImportError(words, error instanceof ImportError ? error.httpStatus : httpStatusOf(error));
   });
   if (listing.tools.length > MAX_TOOLS_PER_SOURCE)
     throw new ImportError(`It has more than ${MAX_TOOLS_PER_SOURCE} tools.`);

@@ -2,6 +2,7 @@ import type { NanoUsd } from '@toolbooth/contracts';
 import { type Adapter, type AttemptContext, type Provider, ProviderFailure } from '@toolbooth/providers';
 import { type Credential, type CredentialSettings, SourceCredentials } from './credentials.js';
 import { withDeadline } from './http/send.js';
+import type { Json } from './json.js';
 import { type FoundTool, type SourceAddress, toText } from './listing.js';
 import { callTool } from './mcp/call-tool.js';
 import { isListRequest, readResourceOrPrompt, withPrefixedLinks } from './mcp/resources-and-prompts.js';
@@ -9,8 +10,6 @@ import type { McpSessions, Requester } from './mcp/sessions.js';
 import { callOperation } from './openapi/call-operation.js';
 import { Redactor } from './secrets.js';
 import { defineSourceTool } from './source-tool.js';
-
-type Args = Record<string, unknown>;
 
 const MAX_QUOTE_LENGTH = 20_000;
 
@@ -34,13 +33,13 @@ export function toProvider(
   const caller = new SourceCaller(source, sessions);
   const { credentials } = caller;
   const toAdapter = ({ name, found, priceNanoUsd }: ExposedTool): Adapter => {
-    const priceOf = (args: unknown): NanoUsd => (isListRequest(found, args as Args) ? 0n : priceNanoUsd);
+    const priceOf = (args: unknown): NanoUsd => (isListRequest(found, args as Json) ? 0n : priceNanoUsd);
     return {
       kind: 'call',
       tool: defineSourceTool(source.id, name, found, source.auth?.type === 'oauth'),
       quote: (args) => ({ priceNanoUsd: priceOf(args) }),
       run: async (args, context) => ({
-        raw: await caller.call(found, args as Args, context),
+        raw: await caller.call(found, args as Json, context),
         costNanoUsd: priceOf(args),
       }),
     };
@@ -75,7 +74,7 @@ class SourceCaller {
     this.servesResources = source.tools.some(({ found }) => found.serves === 'resources');
   }
 
-  async call(tool: FoundTool, args: Args, context: AttemptContext): Promise<unknown> {
+  async call(tool: FoundTool, args: Json, context: AttemptContext): Promise<unknown> {
     const sent = new Set<string>();
     try {
       const result = await withDeadline(context, (signal) =>
@@ -95,7 +94,7 @@ class SourceCaller {
   /** `sent` gains the value of every credential header. They are made for each request, since a task can outlast a token. */
   private async send(
     tool: FoundTool,
-    args: Args,
+    args: Json,
     sent: Set<string>,
     context: AttemptContext & { signal: AbortSignal },
   ): Promise<object> {
@@ -110,14 +109,10 @@ class SourceCaller {
       return withCredential(({ headers }) => callOperation(operation, args, { baseUrl, headers }, context));
 
     const request: Requester = (...message) =>
-      withCredential(({ headers, owner }) =>
-        this.sessions.requesterFor(
-          JSON.stringify([id, url, ...owner]),
-          new URL(url),
-          headers,
-          context,
-        )(...message),
-      );
+      withCredential(({ headers, owner }) => {
+        const target = { owner: JSON.stringify([id, url, ...owner]), url: new URL(url), headers };
+        return this.sessions.request(target, context, ...message);
+      });
     const result = await (tool.serves
       ? readResourceOrPrompt(request, id, tool.serves, args)
       : callTool(request, tool, args));

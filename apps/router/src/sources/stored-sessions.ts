@@ -38,10 +38,6 @@ export class StoredSessions implements SessionStore, OnApplicationBootstrap {
     return count === 1 ? session : ((await this.get(key)) ?? session);
   }
 
-  async touch(key: string): Promise<void> {
-    await this.get(key);
-  }
-
   async delete(key: string, { id }: Session, unusedSince?: Date): Promise<boolean> {
     const where = { key, sessionId: id, usedAt: { lte: unusedSince } };
     await this.prisma.sourceSession.deleteMany({ where });

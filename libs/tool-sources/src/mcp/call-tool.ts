@@ -1,7 +1,7 @@
 import { isExactNumber, isRecord, type JsonSchema } from '@toolbooth/contracts';
 import { failAfterStart, toolError } from '../failures.js';
+import { entriesOf, type Json, recordsIn, toRecord } from '../json.js';
 import type { FoundTool } from '../listing.js';
-import type { Json } from './json-rpc.js';
 import type { Requester } from './sessions.js';
 
 const PROTOCOL_PREFIX = 'io.modelcontextprotocol/';
@@ -30,13 +30,9 @@ export async function callTool(request: Requester, tool: FoundTool, given: Json)
     result = await request('tasks/result', { taskId: result.task.taskId }).catch(failAfterStart);
 
   const { content: blocks, structuredContent, isError, _meta } = requireComplete(result);
-  const content = Array.isArray(blocks)
-    ? blocks.filter(isRecord).filter(({ type, text }) => type !== 'text' || typeof text === 'string')
-    : [];
+  const content = recordsIn(blocks).filter(({ type, text }) => type !== 'text' || typeof text === 'string');
   if (isError) throw toolError(textOf(content) || JSON.stringify(structuredContent ?? content));
-  const meta = Object.entries(isRecord(_meta) ? _meta : {}).filter(
-    ([key]) => !key.startsWith(PROTOCOL_PREFIX),
-  );
+  const meta = entriesOf(_meta).filter(([key]) => !key.startsWith(PROTOCOL_PREFIX));
   return {
     content,
     structured_content: structuredContent,
@@ -65,10 +61,7 @@ function withOwnNames(args: Json, ownNames: FoundTool['ownArgumentNames']): Json
 function mirroredArguments({ headerArguments = [] }: FoundTool, args: Json): Record<string, string> {
   return Object.fromEntries(
     headerArguments.flatMap(({ path, header }) => {
-      const value = path.reduce<unknown>(
-        (parent, name) => (isRecord(parent) ? parent[name] : undefined),
-        args,
-      );
+      const value = path.reduce<unknown>((parent, name) => toRecord(parent)[name], args);
       if (typeof value === 'string') return [[header, value]];
       const isScalar = typeof value === 'number' || typeof value === 'boolean' || isExactNumber(value);
       return isScalar ? [[header, JSON.stringify(value)]] : [];

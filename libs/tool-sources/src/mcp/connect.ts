@@ -1,15 +1,14 @@
-import { isRecord } from '@toolbooth/contracts';
 import type { Egress } from '@toolbooth/egress';
-import { ProviderFailure } from '@toolbooth/providers';
+import { httpStatusOf, isBadRequest } from '../failures.js';
 import { inBackground, withDeadline } from '../http/send.js';
+import { type Json, toRecord } from '../json.js';
 import { HttpSse } from './http-sse.js';
-import type { Connection, Json, RequestOptions } from './json-rpc.js';
+import type { Connection, RequestOptions } from './json-rpc.js';
 import { clientInfo, MODERN_VERSION, StreamableHttp } from './streamable-http.js';
 
 const LEGACY_VERSION = '2025-11-25';
 /** Some older servers never answer a method that they do not know. */
 const DISCOVER_TIMEOUT_MS = 5000;
-const NOT_STREAMABLE_STATUSES: unknown[] = [400, 404, 405];
 
 export interface Connected {
   connection: Connection;
@@ -23,11 +22,10 @@ export async function connect(egress: Egress, url: URL, options: RequestOptions)
   try {
     return await initialize(new StreamableHttp(egress, url), options);
   } catch (error) {
-    if (!(error instanceof ProviderFailure && NOT_STREAMABLE_STATUSES.includes(error.details.httpStatus)))
-      throw error;
+    if (!isBadRequest(error)) throw error;
     const stream = await HttpSse.open(egress, url, options).catch((sseError: unknown) => {
       // If it has no stream either, its answer to the POST says more.
-      throw sseError instanceof ProviderFailure && sseError.details.httpStatus ? error : sseError;
+      throw httpStatusOf(sseError) ? error : sseError;
     });
     return initialize(stream, options);
   }
@@ -63,5 +61,5 @@ async function initialize(connection: Connection, options: RequestOptions): Prom
 }
 
 function toConnected(connection: Connection, { capabilities }: Json): Connected {
-  return { connection, capabilities: isRecord(capabilities) ? capabilities : {} };
+  return { connection, capabilities: toRecord(capabilities) };
 }

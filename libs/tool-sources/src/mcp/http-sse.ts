@@ -1,9 +1,9 @@
 import type { Egress } from '@toolbooth/egress';
 import { statusFailure, unreadable } from '../failures.js';
 import { readBytes, send } from '../http/send.js';
+import type { Json } from '../json.js';
 import {
   type Connection,
-  type Json,
   parseMessages,
   PendingRequest,
   readEvents,

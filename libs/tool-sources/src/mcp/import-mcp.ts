@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isRecord, type JsonSchema, roundNumbers } from '@toolbooth/contracts';
 import type { Egress } from '@toolbooth/egress';
+import { entriesOf, type Json, toRecord } from '../json.js';
 import {
   addTool,
   type FoundTool,
@@ -16,7 +17,6 @@ import { portableNames, toolSchemas, withoutUnion, withTypes } from '../schemas/
 import { resolveReferences } from '../schemas/resolve-references.js';
 import { simplifySchema } from '../schemas/simplify-schema.js';
 import { connect, disconnect } from './connect.js';
-import type { Json } from './json-rpc.js';
 import { listAll } from './resources-and-prompts.js';
 import type { Requester } from './sessions.js';
 
@@ -39,16 +39,10 @@ export async function importMcp(
   const listing: Listing = { tools: [], skipped: [], capabilities: others };
   const names = new Set<string>();
   for (const [index, each] of offered.entries()) {
-    const tool = isRecord(each) ? each : {};
+    const tool = toRecord(each);
     await addTool(listing, toText(tool.name, MAX_NAME_LENGTH) || `Tool ${index + 1}`, () => {
       const { name } = tool;
-      if (
-        typeof name !== 'string' ||
-        !name ||
-        name.length > MAX_NAME_LENGTH ||
-        !name.isWellFormed() ||
-        name.includes('\0')
-      )
+      if (!isName(name))
         throw new ImportError(`Its name is not a text of 1 to ${MAX_NAME_LENGTH} characters.`);
       if (names.has(name)) throw new ImportError('The server lists another tool of this name.');
       names.add(name);
@@ -58,6 +52,11 @@ export async function importMcp(
     await nextTurn(undefined, { signal });
   }
   return listing;
+}
+
+function isName(name: unknown): name is string {
+  if (typeof name !== 'string') return false;
+  return name !== '' && name.length <= MAX_NAME_LENGTH && name.isWellFormed() && !name.includes('\0');
 }
 
 async function toFoundTool(name: string, tool: Json): Promise<FoundTool> {
@@ -112,10 +111,7 @@ function argumentsOf(
 }
 
 function headerArgumentsOf(schema: unknown, path: string[]): HeaderArgument[] {
-  if (!isRecord(schema)) return [];
-  const { 'x-mcp-header': header, properties } = schema;
+  const { 'x-mcp-header': header, properties } = toRecord(schema);
   if (typeof header === 'string' && /^[\w-]+$/.test(header)) return [{ path, header: header.toLowerCase() }];
-  return Object.entries(isRecord(properties) ? properties : {}).flatMap(([name, member]) =>
-    headerArgumentsOf(member, [...path, name]),
-  );
+  return entriesOf(properties).flatMap(([name, member]) => headerArgumentsOf(member, [...path, name]));
 }

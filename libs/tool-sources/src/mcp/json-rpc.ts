@@ -4,8 +4,7 @@ import type { Reserve } from '@toolbooth/egress';
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { toolError, unreadable } from '../failures.js';
 import { inBackground, readChunks, type SourceResponse } from '../http/send.js';
-
-export type Json = Record<string, unknown>;
+import type { Json } from '../json.js';
 
 const METHOD_NOT_FOUND = -32601;
 

@@ -1,8 +1,8 @@
-import { isRecord, resourcePrefix } from '@toolbooth/contracts';
+import { resourcePrefix } from '@toolbooth/contracts';
 import { toolError } from '../failures.js';
+import { type Json, recordsIn } from '../json.js';
 import type { FoundTool } from '../listing.js';
 import { requireComplete } from './call-tool.js';
-import type { Json } from './json-rpc.js';
 import type { Requester } from './sessions.js';
 
 // A server's resources are one tool and its prompts another, so that rules, prices and records hold for them too.
@@ -59,9 +59,9 @@ export async function readResourceOrPrompt(
   if (args.list !== undefined) {
     const { method, field, id } = lists[args.list as keyof typeof lists];
     // A client refuses a whole list for one malformed item.
-    const items = (await listAll(request, method, field, MAX_LISTED))
-      .filter(isRecord)
-      .filter((item) => typeof item[id] === 'string');
+    const items = recordsIn(await listAll(request, method, field, MAX_LISTED)).filter(
+      (item) => typeof item[id] === 'string',
+    );
     return {
       [field]: items.map((item) =>
         withPrefix(sourceId, { ...item, name: `${sourceId}_${String(item.name ?? item[id])}` }),
@@ -71,12 +71,7 @@ export async function readResourceOrPrompt(
   if (serves === 'resources') {
     const uri = withoutPrefix(args.uri, resourcePrefix(sourceId));
     const { contents } = requireComplete(await request('resources/read', { uri }));
-    return {
-      contents: [contents]
-        .flat()
-        .filter(isRecord)
-        .map((each) => withPrefix(sourceId, each)),
-    };
+    return { contents: recordsIn([contents].flat()).map((each) => withPrefix(sourceId, each)) };
   }
   const name = withoutPrefix(args.name, `${sourceId}_`);
   const { description, messages } = requireComplete(

@@ -2,21 +2,25 @@ import { hash } from 'node:crypto';
 import type { Egress } from '@toolbooth/egress';
 import { type AttemptContext, ProviderFailure } from '@toolbooth/providers';
 import { LRUCache } from 'lru-cache';
+import { isBadRequest } from '../failures.js';
 import { inBackground, withDeadline } from '../http/send.js';
+import type { Json } from '../json.js';
 import { connect, disconnect } from './connect.js';
-import { type Connection, type Json, type RequestOptions, SessionLost } from './json-rpc.js';
+import { type Connection, type RequestOptions, SessionLost } from './json-rpc.js';
 import { type Session, StreamableHttp } from './streamable-http.js';
 
 const MAX_CONNECTIONS = 2000;
 const IDLE_MS = 30 * 60_000;
 const TOUCH_INTERVAL_MS = 60_000;
+/** In the session that is known, and then in a new one. */
+const MAX_TRIES = 2;
 
 /** Lets every replica use one session for a caller, since a server may keep state in it. */
 export interface SessionStore {
+  /** Also marks it as used. */
   get(key: string): Promise<Session | undefined>;
   /** Gives the session that is then stored, which is another replica's if that came first. */
   add(key: string, session: Session): Promise<Session>;
-  touch(key: string): Promise<void>;
   /** Deletes it unless it was used after `unusedSince`, and says whether it is gone. */
   delete(key: string, session: Session, unusedSince?: Date): Promise<boolean>;
 }
@@ -49,37 +53,28 @@ export class McpSessions {
   constructor(private readonly store: SessionStore) {}
 
   /** `owner` differs for any two callers, accounts and servers. */
-  requesterFor(
-    owner: string,
-    url: URL,
-    headers: Record<string, string>,
+  async request(
+    { owner, url, headers }: { owner: string; url: URL; headers: Record<string, string> },
     { egress, deadline, signal, onProgress }: AttemptContext & { signal: AbortSignal },
-  ): Requester {
+    method: string,
+    params: Json,
+    mirrored?: RequestOptions['mirrored'],
+  ): Promise<Json> {
     const key = hash('sha256', owner, 'base64url');
     // Other calls may be waiting for it, so it does not stop with this one.
     const open = (): Promise<Connection> =>
       withDeadline({ deadline }, (own) => this.open(key, egress, url, { headers, signal: own }));
-    return (method, params, mirrored) => {
-      const attempt = (): Promise<Json> =>
-        this.use(key, headers, open, (connection) =>
-          connection.request(method, params, {
-            headers,
-            signal,
-            mirrored,
-            onProgress,
-            reserve: egress.reserve,
-          }),
+    const options = { headers, signal, mirrored, onProgress, reserve: egress.reserve };
+    for (let tries = 0; tries < MAX_TRIES; tries++) {
+      try {
+        return await this.use(key, headers, open, (connection) =>
+          connection.request(method, params, options),
         );
-      return attempt()
-        .catch((error: unknown) =>
-          error instanceof SessionLost ? attempt() : Promise.reject(error as Error),
-        )
-        .catch((error: unknown) => {
-          throw error instanceof SessionLost
-            ? new ProviderFailure('request_refused', 'It does not keep its sessions.')
-            : error;
-        });
-    };
+      } catch (error) {
+        if (!(error instanceof SessionLost)) throw error;
+      }
+    }
+    throw new ProviderFailure('request_refused', 'It does not keep its sessions.');
   }
 
   private async use(
@@ -98,7 +93,7 @@ export class McpSessions {
       connection = await entry.opening;
       if (sessionOf(connection) && Date.now() - entry.touchedAt > TOUCH_INTERVAL_MS) {
         entry.touchedAt = Date.now();
-        inBackground(() => this.store.touch(key));
+        inBackground(() => this.store.get(key));
       }
       return await work(connection);
     } catch (error) {
@@ -143,8 +138,4 @@ export class McpSessions {
 
 function sessionOf(connection: Connection): Session | undefined {
   return connection instanceof StreamableHttp ? connection.session : undefined;
-}
-
-function isBadRequest(error: unknown): boolean {
-  return error instanceof ProviderFailure && [400, 404, 405].includes(error.details.httpStatus ?? 0);
 }

@@ -8,9 +8,9 @@ import { isRecord, VERSION } from '@toolbooth/contracts';
 import type { Egress } from '@toolbooth/egress';
 import { failAfterStart, isAboutOneCall, statusFailure, toolError, unreadable } from '../failures.js';
 import { readBytes, send, type SourceResponse } from '../http/send.js';
+import type { Json } from '../json.js';
 import {
   type Connection,
-  type Json,
   parseMessages,
   PendingRequest,
   readEvents,

@@ -13,9 +13,6 @@ export interface OauthSource extends SourceAddress {
   auth: OauthAuth;
 }
 
-/** Loaded on first use: most installations have no such source. */
-const loadSdk = (): Promise<typeof Sdk> => import('@modelcontextprotocol/client');
-
 /** What the operator wrote, and for the rest what an MCP server publishes, found as the MCP specification says. */
 export async function findAuthorizationServer(
   egress: Egress,
@@ -29,16 +26,11 @@ export async function findAuthorizationServer(
   };
   if (authorizationUrl && tokenUrl && auth.client_id) return { ...written, authorizationUrl, tokenUrl };
 
-  return asking(egress, source, async (fetchFn) => {
-    const sdk = await loadSdk();
+  const server = await asking(egress, source, async (sdk, fetchFn) => {
     const challenge = sdk.extractWWWAuthenticateParams(await requestWithoutToken(fetchFn, source));
-    const { authorizationServerMetadata: metadata, resourceMetadata } = await sdk.discoverOAuthServerInfo(
-      url,
-      {
-        resourceMetadataUrl: challenge.resourceMetadataUrl,
-        fetchFn,
-      },
-    );
+    const { resourceMetadataUrl } = challenge;
+    const found = await sdk.discoverOAuthServerInfo(url, { resourceMetadataUrl, fetchFn });
+    const { authorizationServerMetadata: metadata, resourceMetadata } = found;
     if (!metadata)
       throw new OauthError(
         'It names no authorization server. Set authorization_url, token_url and client_id.',
@@ -63,12 +55,11 @@ export async function findAuthorizationServer(
       resource: resource ?? written.resource,
       scope: [...new Set([...scopes, ...offline])].join(' '),
     };
-  }).then((server) => {
-    if (auth.client_id || server.registrationUrl) return server;
-    throw new OauthError(
-      'Its authorization server registers no clients by itself. Register one, and set client_id.',
-    );
   });
+  if (auth.client_id || server.registrationUrl) return server;
+  throw new OauthError(
+    'Its authorization server registers no clients by itself. Register one, and set client_id.',
+  );
 }
 
 export function registerClient(
@@ -77,8 +68,7 @@ export function registerClient(
   { issuer = '', registrationUrl, takesPublicClients, scope }: AuthorizationServer,
   redirectUri: string,
 ): Promise<OauthClient> {
-  return asking(egress, source, async (fetchFn) => {
-    const sdk = await loadSdk();
+  return asking(egress, source, async (sdk, fetchFn) => {
     const { protocol, host } = new URL(redirectUri);
     // eslint-disable-next-line @typescript-eslint/no-deprecated -- Its successor needs an https address that the server can reach, which a private installation lacks.
     const client = await sdk.registerClient(issuer, {
@@ -101,10 +91,12 @@ export function registerClient(
 async function asking<Result>(
   egress: Egress,
   { url, headers, auth }: OauthSource,
-  work: (fetch: Fetch) => Promise<Result>,
+  work: (sdk: typeof Sdk, fetch: Fetch) => Promise<Result>,
 ): Promise<Result> {
   try {
-    return await work(oauthFetch(egress, [url, auth.authorization_url, auth.token_url]));
+    const fetch = oauthFetch(egress, [url, auth.authorization_url, auth.token_url]);
+    // Loaded on first use: most installations have no such source.
+    return await work(await import('@modelcontextprotocol/client'), fetch);
   } catch (error) {
     const words = Redactor.forErrors([url], headers).text((error as Error).message);
     throw new OauthError(toText(words, MAX_QUOTE_LENGTH));

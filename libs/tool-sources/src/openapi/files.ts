@@ -1,4 +1,5 @@
 import { isRecord } from '@toolbooth/contracts';
+import type { Json } from '../json.js';
 import { BYTES_TYPE } from './media-types.js';
 import { UnsendableArgument } from './styles.js';
 
@@ -21,9 +22,7 @@ export interface File {
 
 /** Reads an argument that fits `fileSchema`. */
 export function readFile(value: unknown, declaredType = BYTES_TYPE): File {
-  const file = (isRecord(value) ? value : { base64: value }) as Partial<
-    Record<keyof typeof fileSchema.properties, unknown>
-  >;
+  const file: Json = isRecord(value) ? value : { base64: value };
   const { base64, text, filename, content_type: given } = file;
   const contentType =
     typeof given === 'string' ? given : declaredType.includes('*') ? BYTES_TYPE : declaredType;

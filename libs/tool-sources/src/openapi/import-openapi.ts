@@ -46,9 +46,7 @@ export async function importOpenApi(
 
 /** Downloads a document and the files that it refers to, within one limit of size. */
 class DocumentFiles {
-  private readonly queues = Array.from({ length: DOWNLOADS_AT_ONCE }, (): Promise<unknown> =>
-    Promise.resolve(),
-  );
+  private readonly queues: Promise<unknown>[] = [];
   private count = 0;
   private totalBytes = 0;
 

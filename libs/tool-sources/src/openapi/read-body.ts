@@ -1,4 +1,5 @@
 import { isRecord } from '@toolbooth/contracts';
+import { entriesOf, type Json, toRecord } from '../json.js';
 import { type BodyField, ImportError, type RequestBody, toText } from '../listing.js';
 import { refuseIfBroken } from '../schemas/resolve-references.js';
 import { partsOf } from '../schemas/simplify-schema.js';
@@ -6,7 +7,6 @@ import { fileSchema } from './files.js';
 import { essenceOf, FORM_TYPE, isJsonLinesType, isJsonType, isTextType } from './media-types.js';
 import { type Input, readStyle } from './read-parameters.js';
 
-type Json = Record<string, unknown>;
 type ReadBody = Pick<Input, 'schema'> & { encoding: Omit<RequestBody, 'argument'> };
 
 const MULTIPART_TYPE = 'multipart/form-data';
@@ -27,10 +27,8 @@ const preferences: ((type: string, media: Json) => boolean)[] = [
 
 export function readBody(declared: unknown): (Input & ReadBody) | undefined {
   refuseIfBroken(declared);
-  if (!isRecord(declared) || !isRecord(declared.content)) return undefined;
-  const offered = Object.entries(declared.content).map(
-    ([type, media]) => [type, isRecord(media) ? media : {}] as const,
-  );
+  const { content, description, required } = toRecord(declared);
+  const offered = entriesOf(content).map(([type, media]) => [type, toRecord(media)] as const);
   const [chosen] = preferences.flatMap((prefers) =>
     offered.filter(([type, media]) => prefers(essenceOf(type), media)),
   );
@@ -40,11 +38,7 @@ export function readBody(declared: unknown): (Input & ReadBody) | undefined {
   refuseIfBroken(media.schema);
   if (!/^[\x20-\x7e]+$/.test(mediaType))
     throw new ImportError('The content type of its body is not plain ASCII.');
-  return {
-    ...readMedia(mediaType, media),
-    description: declared.description,
-    required: declared.required === true,
-  };
+  return { ...readMedia(mediaType, media), description, required: required === true };
 }
 
 function readMedia(written: string, media: Json): ReadBody {
@@ -76,12 +70,7 @@ function readMedia(written: string, media: Json): ReadBody {
 }
 
 function readFields(mediaType: string, { schema, encoding }: Json): ReadBody {
-  const fields = new Map(
-    Object.entries(isRecord(encoding) ? encoding : {}).map(([name, each]) => [
-      name,
-      readField(isRecord(each) ? each : {}),
-    ]),
-  );
+  const fields = new Map(entriesOf(encoding).map(([name, each]) => [name, readField(toRecord(each))]));
   const files = mediaType === FORM_TYPE ? [] : fileMembersOf(schema);
   for (const name of files) fields.set(name, { contentType: fields.get(name)?.contentType, isFile: true });
   return {
@@ -127,7 +116,7 @@ function holdsFile(member: unknown): boolean {
 
 function fileMembersOf(schema: unknown): string[] {
   return variantsOf(schema)
-    .flatMap(({ properties }) => Object.entries(isRecord(properties) ? properties : {}))
+    .flatMap(({ properties }) => entriesOf(properties))
     .filter(([, member]) => holdsFile(member))
     .map(([name]) => name);
 }
@@ -141,16 +130,14 @@ function withFileMembers(schema: unknown, ancestors: unknown[]): unknown {
     if (Array.isArray(list))
       copy[keyword] = list.map((each) => withFileMembers(each, [...ancestors, schema]));
   }
-  const members = Object.entries(isRecord(schema.properties) ? schema.properties : {}).map(
-    ([name, member]) => {
-      if (!holdsFile(member)) return [name, member];
-      const description = `${toText((member as Json).description)} ${fileSchema.description}`;
-      const isList = variantsOf(member).some(({ items }) => isBinary(items));
-      return [
-        name,
-        isList ? { type: 'array', items: fileSchema, description } : { ...fileSchema, description },
-      ];
-    },
-  );
+  const members = entriesOf(schema.properties).map(([name, member]) => {
+    if (!holdsFile(member)) return [name, member];
+    const description = `${toText((member as Json).description)} ${fileSchema.description}`;
+    const isList = variantsOf(member).some(({ items }) => isBinary(items));
+    return [
+      name,
+      isList ? { type: 'array', items: fileSchema, description } : { ...fileSchema, description },
+    ];
+  });
   return { ...copy, properties: Object.fromEntries(members) as Json };
 }

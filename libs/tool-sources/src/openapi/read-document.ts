@@ -1,12 +1,11 @@
 import { isRecord } from '@toolbooth/contracts';
 import { CORE_SCHEMA, load, mergeTag } from 'js-yaml';
+import { entriesOf, type Json, recordsIn } from '../json.js';
 import { addTool, ImportError, type Listing, MAX_NAME_LENGTH, toText } from '../listing.js';
 import { brokenReference, resolveReferences } from '../schemas/resolve-references.js';
 import { readOperation } from './read-operation.js';
 import { parametersOf, type ReservedNames } from './read-parameters.js';
 import { swaggerServer, upgradeOperation } from './swagger.js';
-
-type Json = Record<string, unknown>;
 
 export interface FetchedDocument {
   bytes: Uint8Array;
@@ -38,7 +37,7 @@ export async function readDocument(
 
   const listing: Listing = { tools: [], skipped: [] };
   const names = new Set<string>();
-  for (const [path, item] of Object.entries(isRecord(document.paths) ? document.paths : {})) {
+  for (const [path, item] of entriesOf(document.paths)) {
     if (!path.startsWith('/') || !isRecord(item)) continue;
     if (typeof item.$ref === 'string')
       listing.skipped.push({
@@ -79,7 +78,7 @@ function parse(bytes: Uint8Array): Json {
 }
 
 function operationsOf(item: Json): [method: string, operation: Json][] {
-  const others = isRecord(item.additionalOperations) ? Object.entries(item.additionalOperations) : [];
+  const others = entriesOf(item.additionalOperations);
   return [...METHODS.map((method) => [method.toUpperCase(), item[method]]), ...others].filter(
     (entry): entry is [string, Json] => isRecord(entry[1]),
   );
@@ -96,7 +95,7 @@ function uniqueName({ operationId }: Json, method: string, path: string, taken: 
 }
 
 function serversOf(owners: Json[]): Json[] {
-  const lists = owners.map(({ servers }) => (Array.isArray(servers) ? servers.filter(isRecord) : []));
+  const lists = owners.map(({ servers }) => recordsIn(servers));
   return lists.find((list) => list.length > 0) ?? [{ url: '/' }];
 }
 

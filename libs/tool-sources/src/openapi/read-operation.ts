@@ -1,11 +1,9 @@
-import { isRecord } from '@toolbooth/contracts';
+import { entriesOf, type Json, toRecord } from '../json.js';
 import { type FoundTool, type HttpOperation, ImportError, MAX_NAME_LENGTH, toText } from '../listing.js';
 import { portableNames, toolSchemas } from '../schemas/publish-schema.js';
 import { partsOf, simplifySchema } from '../schemas/simplify-schema.js';
 import { readBody } from './read-body.js';
 import { readParameters, type ReservedNames } from './read-parameters.js';
-
-type Json = Record<string, unknown>;
 
 const READ_ONLY_METHODS = ['GET', 'HEAD', 'OPTIONS', 'QUERY'];
 const UNSHOWN_HEADERS =
@@ -68,10 +66,8 @@ function asArgument(schema: unknown, description: unknown): Json {
 }
 
 function responseHeadersOf({ responses }: Json): string[] {
-  const names = Object.values(isRecord(responses) ? responses : {})
-    .flatMap((response) =>
-      isRecord(response) && isRecord(response.headers) ? Object.keys(response.headers) : [],
-    )
+  const names = entriesOf(responses)
+    .flatMap(([, response]) => Object.keys(toRecord(toRecord(response).headers)))
     .map((name) => name.toLowerCase());
   return [...new Set(names)].filter((name) => !UNSHOWN_HEADERS.test(name));
 }

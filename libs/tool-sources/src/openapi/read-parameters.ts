@@ -1,9 +1,9 @@
 import { isRecord } from '@toolbooth/contracts';
+import { entriesOf, type Json, toRecord } from '../json.js';
 import { ImportError, MAX_NAME_LENGTH, type Parameter, type Style, toText } from '../listing.js';
 import { refuseIfBroken } from '../schemas/resolve-references.js';
 import { isJsonType } from './media-types.js';
 
-type Json = Record<string, unknown>;
 type Place = Parameter['place'];
 
 /** What the operator's settings fill in, and so no argument may. */
@@ -78,12 +78,12 @@ function readParameter(declared: Json): ReadParameter {
   if (!Object.hasOwn(STYLES, place) || !name || !isToken)
     throw new ImportError(`Its parameter "${name}" cannot be sent in "${place}".`);
 
-  const [mediaType = '', media] = Object.entries(isRecord(declared.content) ? declared.content : {})[0] ?? [];
+  const [mediaType = '', media] = entriesOf(declared.content)[0] ?? [];
   refuseIfBroken(media);
   return {
     parameter: { name, place, ...readStyle(declared, place), asJson: isJsonType(mediaType) },
     description: declared.description,
-    schema: declared.schema ?? (isRecord(media) ? media.schema : undefined) ?? { type: 'string' },
+    schema: declared.schema ?? toRecord(media).schema ?? { type: 'string' },
     required: declared.required === true || place === 'path',
   };
 }

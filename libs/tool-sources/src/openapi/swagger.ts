@@ -1,8 +1,9 @@
 import { upgradeFromTwoToThree } from '@scalar/openapi-upgrader/2.0-to-3.0';
 import { isRecord } from '@toolbooth/contracts';
+import type { Json } from '../json.js';
 import { toText } from '../listing.js';
+import { FORM_TYPE } from './media-types.js';
 
-type Json = Record<string, unknown>;
 type Operation = Json & { parameters: Json[] };
 
 /** OpenAPI 3 has no style for these in a path or a header, and none for tabs anywhere. */
@@ -56,9 +57,5 @@ export function upgradeOperation(operation: Operation, document: Json): Operatio
 
 function defaultTypes(parameters: Json[]): string[] {
   if (parameters.some(({ type }) => type === 'file')) return ['multipart/form-data'];
-  return [
-    parameters.some((each) => each.in === 'formData')
-      ? 'application/x-www-form-urlencoded'
-      : 'application/json',
-  ];
+  return [parameters.some((each) => each.in === 'formData') ? FORM_TYPE : 'application/json'];
 }

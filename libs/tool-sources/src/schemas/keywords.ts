@@ -1,7 +1,6 @@
 import { isRecord, type JsonSchema } from '@toolbooth/contracts';
+import type { Json } from '../json.js';
 import { toText } from '../listing.js';
-
-type Json = Record<string, unknown>;
 
 const MAX_CHOICES = 1000;
 const LOWER_BOUNDS = ['minLength', 'minItems', 'minProperties'];
@@ -87,13 +86,10 @@ function boundsOf(parts: Json[], isInteger: boolean): JsonSchema {
       .map((part) => part[keyword])
       .map((value) => (typeof value === 'string' && value.trim() ? Number(value) : value))
       .filter((value): value is number => Number.isFinite(value));
-  const exclusive = (keyword: string, inclusive: string): number[] => [
-    ...numbers(keyword),
-    ...numbers(
-      inclusive,
-      parts.filter((part) => part[keyword] === true),
-    ),
-  ];
+  const exclusive = (keyword: string, inclusive: string): number[] => {
+    const flagged = parts.filter((part) => part[keyword] === true);
+    return [...numbers(keyword), ...numbers(inclusive, flagged)];
+  };
   const above = exclusive('exclusiveMinimum', 'minimum').map((each) =>
     isInteger ? Math.floor(each) + 1 : each,
   );

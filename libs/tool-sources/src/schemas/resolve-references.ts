@@ -1,8 +1,7 @@
 import { $RefParser, JSONParserErrorGroup } from '@apidevtools/json-schema-ref-parser';
 import { isRecord } from '@toolbooth/contracts';
+import type { Json } from '../json.js';
 import { ImportError, toText } from '../listing.js';
-
-type Json = Record<string, unknown>;
 
 const MAX_FILES = 5000;
 const UNREADABLE = 'x-toolbooth-unreadable';

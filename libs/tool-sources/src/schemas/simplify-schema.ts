@@ -1,8 +1,7 @@
 import { isRecord, type JsonSchema } from '@toolbooth/contracts';
+import { entriesOf, type Json, recordsIn } from '../json.js';
 import { isNullable, plainKeywordsOf } from './keywords.js';
 import { refuseIfBroken } from './resolve-references.js';
-
-type Json = Record<string, unknown>;
 
 const MAX_SCHEMA_CHARS = 40_000;
 const MAX_NODES = 2000;
@@ -34,8 +33,7 @@ export function simplifySchema(schema: unknown, dialect: Walk['dialect']): JsonS
 /** The given schemas and all that they include with `allOf`. A value must fit every one. */
 export function partsOf(schemas: unknown[]): Json[] {
   const parts = new Set(schemas.filter(isRecord));
-  for (const { allOf } of parts)
-    if (Array.isArray(allOf)) for (const part of allOf.filter(isRecord)) parts.add(part);
+  for (const { allOf } of parts) for (const part of recordsIn(allOf)) parts.add(part);
   return [...parts];
 }
 
@@ -70,9 +68,7 @@ function addProperties(
   copyMember: (members: unknown[]) => JsonSchema,
   { dialect }: Walk,
 ): void {
-  const declared = parts.flatMap(({ properties }) =>
-    isRecord(properties) ? Object.entries(properties) : [],
-  );
+  const declared = parts.flatMap(({ properties }) => entriesOf(properties));
   const members = Map.groupBy(declared, ([name]) => name);
   const required = new Set(
     parts.flatMap(({ required }) => required).filter((name) => typeof name === 'string'),

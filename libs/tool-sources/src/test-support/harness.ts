@@ -48,7 +48,6 @@ export function memoryStore() {
   return {
     get: async (key) => sessions.get(key),
     add: async (key, session) => sessions.get(key) ?? sessions.set(key, session).get(key),
-    touch: async () => undefined,
     delete: async (key, { id }, unusedSince) =>
       !unusedSince && sessions.get(key)?.id === id && sessions.delete(key),
   };
