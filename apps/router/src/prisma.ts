@@ -1,6 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Database } from '@toolbooth/database';
-import { PrismaClient } from './generated/client.js';
+import { type Prisma as Generated, PrismaClient } from './generated/client.js';
+
+export type PrismaTransaction = Generated.TransactionClient;
 
 @Injectable()
 export class Prisma extends PrismaClient {

@@ -51,6 +51,8 @@ export const providers: Provider[] = [
   direct,
 ];
 
+export const providerIds = providers.map(({ id }) => id);
+
 /** The tools whose best providers differ from that order. Any provider not named here follows. */
 export const leadingProviders: Partial<Record<string, string[]>> = {
   web_scrape: ['firecrawl', 'tinyfish', 'parallel', 'tavily', 'exa'],

@@ -72,10 +72,8 @@ export class DeparturesService implements OnModuleInit, OnApplicationBootstrap {
     const accessOf = new Map(people.map((person) => [person.id, person]));
     const sources = await this.loaded.read();
     for (const row of rows) {
-      const [person, source] = [
-        accessOf.get(row.userId),
-        sources.find((each) => each.row.id === row.sourceId),
-      ];
+      const person = accessOf.get(row.userId);
+      const source = sources.find((each) => each.row.id === row.sourceId);
       if (!source) continue;
       if (!person || !mayConnect(person, source))
         await this.connections.disconnect(source, this.accounts.open(row));

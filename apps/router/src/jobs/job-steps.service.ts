@@ -26,8 +26,9 @@ import { ResultsService } from '../results/results.service.js';
 import { allowedAdapters } from '../routing/allowed-adapters.js';
 import { explainFailure, outcomeUnknownAfter } from '../routing/explain-failure.js';
 import { RoutingService } from '../routing/routing.service.js';
-import { ApprovalService } from './approval.service.js';
+import { afterApproval } from './approval.js';
 import { canRestart } from './job-adapter.js';
+import { JobCreationService } from './job-creation.service.js';
 import type { ActivePhase, JobAttempt, JobState, Phase, Routing, Running, Starting } from './job-state.js';
 import { ProviderJobsService } from './provider-jobs.service.js';
 import { HEARTBEAT_MS, StartOnceService } from './start-once.service.js';
@@ -59,7 +60,7 @@ export class JobStepsService {
     private readonly registry: ToolRegistry,
     private readonly routing: RoutingService,
     private readonly holds: HoldsClient,
-    private readonly approvals: ApprovalService,
+    private readonly creation: JobCreationService,
     private readonly providerJobs: ProviderJobsService,
     private readonly startOnce: StartOnceService,
     private readonly results: ResultsService,
@@ -86,10 +87,8 @@ export class JobStepsService {
     const next = await this.advance(call, state, current, approval).catch((error: unknown) => {
       if (!isRefusal(error)) throw error;
       // The ledger answers `conflict` for a hold that has expired.
-      return endEarly(
-        { call, state },
-        error.code === 'conflict' ? timedOut(call.mayHaveActed) : toFailure(error),
-      );
+      const failure = error.code === 'conflict' ? timedOut(call.mayHaveActed) : toFailure(error);
+      return endEarly({ call, state }, failure);
     });
     if ('phase' in next) return this.toStep(state, next);
     const settlement = this.holds.settlementOf(call, next.outcome);
@@ -134,7 +133,8 @@ export class JobStepsService {
       await this.holds.extend(call, state.deadline + HOLD_MARGIN_MS);
       state.holdExtended = true;
     }
-    if (phase.name === 'approval') return this.approvals.advance(call, state, approval);
+    if (phase.name === 'approval')
+      return afterApproval({ call, state }, approval, this.creation.timeoutMsOf(call));
     if (phase.name === 'routing') return this.chooseRoute(call, state, phase);
 
     const route = await this.routing.find(call, phase.attempt);
@@ -142,12 +142,8 @@ export class JobStepsService {
       const { provider: id, byok, startedAt } = phase.attempt;
       call.recordAttempt({ provider: { id }, byok, key: undefined }, startedAt, 'interrupted', 0n);
       const message = 'The provider key that this job ran on was removed.';
-      return endEarly(
-        { call, state },
-        call.mayHaveActed
-          ? outcomeUnknownAfter(message)
-          : { code: 'route_failed', message: `${message} Start it again.` },
-      );
+      if (call.mayHaveActed) return endEarly({ call, state }, outcomeUnknownAfter(message));
+      return endEarly({ call, state }, { code: 'route_failed', message: `${message} Start it again.` });
     }
     const job = { call, state, attempt: phase.attempt, route };
     return phase.name === 'starting' ? this.start(job, phase) : this.poll(job, phase);
@@ -209,11 +205,7 @@ export class JobStepsService {
         call.recordAttempt(route, job.attempt.startedAt, 'interrupted', fullPriceOf(job.attempt));
       return { phase: { ...phase, restarts: phase.restarts + 1, pulse: undefined }, waitMs: 0 };
     }
-    return afterReport(
-      job,
-      { status: 'interrupted', costNanoUsd: 0n, providerCostNanoUsd: fullPriceOf(job.attempt) },
-      now,
-    );
+    return abandon(job, 'interrupted', now);
   }
 
   private async poll(job: RoutedJob, phase: Running): Promise<Transition> {
@@ -221,11 +213,7 @@ export class JobStepsService {
     const report = await this.providerJobs.pollOrCancel(job, phase);
     const now = Date.now();
     if (report.status === 'running' && stopping && now - stopping.since > STOP_TIMEOUT_MS)
-      return afterReport(
-        job,
-        { status: 'cancelled', costNanoUsd: 0n, providerCostNanoUsd: fullPriceOf(job.attempt) },
-        now,
-      );
+      return abandon(job, 'cancelled', now);
     return afterReport(job, report, now);
   }
 
@@ -252,6 +240,11 @@ function isRefusal(error: unknown): error is ToolboothError {
     error instanceof ToolboothError &&
     !hasCode(error, 'tools_unavailable', 'outcome_unknown', 'internal_error')
   );
+}
+
+/** The caller pays nothing, and the provider is taken to bill in full. */
+function abandon(job: RoutedJob, status: 'interrupted' | 'cancelled', now: number): Transition {
+  return afterReport(job, { status, costNanoUsd: 0n, providerCostNanoUsd: fullPriceOf(job.attempt) }, now);
 }
 
 function attemptOf(phase: Phase): JobAttempt | undefined {

@@ -3,7 +3,6 @@ import { HoldsModule } from '../holds/holds.module.js';
 import { RegistryModule } from '../registry/registry.module.js';
 import { ResultsModule } from '../results/results.module.js';
 import { RoutingModule } from '../routing/routing.module.js';
-import { ApprovalService } from './approval.service.js';
 import { JobStepsService } from './job-steps.service.js';
 import { JobsController } from './jobs.controller.js';
 import { JobCreationService } from './job-creation.service.js';
@@ -13,7 +12,7 @@ import { StartOnceService } from './start-once.service.js';
 @Module({
   imports: [RegistryModule, RoutingModule, HoldsModule, ResultsModule],
   controllers: [JobsController],
-  providers: [JobCreationService, JobStepsService, ApprovalService, ProviderJobsService, StartOnceService],
+  providers: [JobCreationService, JobStepsService, ProviderJobsService, StartOnceService],
   exports: [JobCreationService],
 })
 export class JobsModule {}

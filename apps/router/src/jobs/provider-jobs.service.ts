@@ -137,21 +137,17 @@ export class ProviderJobsService {
     deadline: number,
     controls?: Controls,
   ): JobContext {
+    const options = {
+      capNanoUsd: attempt.capNanoUsd,
+      generationId: request.generationId,
+      tenant: callerKeyOf(request),
+      caller: request,
+      deadline,
+      ...controls,
+      note: (text: string) => void extras.notes.push(text),
+    };
     return {
-      ...attemptContext(
-        this.egress,
-        route,
-        {
-          capNanoUsd: attempt.capNanoUsd,
-          generationId: request.generationId,
-          tenant: callerKeyOf(request),
-          caller: request,
-          deadline,
-          ...controls,
-          note: (text) => void extras.notes.push(text),
-        },
-        policy,
-      ),
+      ...attemptContext(this.egress, route, options, policy),
       storeFile: (bytes, mediaType) => {
         const id = randomBytes(32).toString('base64url');
         extras.files.set(id, { mediaType, bytes });

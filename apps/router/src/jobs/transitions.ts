@@ -89,11 +89,8 @@ export function afterReport(job: RoutedJob, report: ProviderReport, now: number)
     return { outcome: { status: 'failed', error: { code: status, message }, costNanoUsd } };
   }
   const error = errorOfStatus[status];
-  return endEarly(
-    job,
-    call.mayHaveActed && status !== 'cancelled' ? outcomeUnknownAfter(error.message) : error,
-    costNanoUsd,
-  );
+  const isUnknown = call.mayHaveActed && status !== 'cancelled';
+  return endEarly(job, isUnknown ? outcomeUnknownAfter(error.message) : error, costNanoUsd);
 }
 
 function afterFailure(

@@ -5,7 +5,8 @@ import { Database, Outbox } from '@toolbooth/database';
 import type { FailureKind } from '@toolbooth/providers';
 import { LOG, type Logger, Scheduler } from '@toolbooth/service';
 import { ulid } from 'ulid';
-import type { Prisma, ProviderKey } from '../generated/client.js';
+import type { ProviderKey } from '../generated/client.js';
+import type { PrismaTransaction } from '../prisma.js';
 import type { OwnKey } from '../routing/route.js';
 import { OwnKeys, stateOf } from './own-keys.js';
 
@@ -69,11 +70,7 @@ export class KeyStatesService implements OnApplicationBootstrap {
   }
 
   /** Of replicas that race, one changes the row and sends the notice. */
-  async move(
-    transaction: Prisma.TransactionClient,
-    row: ProviderKey,
-    state: ProviderKeyState,
-  ): Promise<void> {
+  async move(transaction: PrismaTransaction, row: ProviderKey, state: ProviderKeyState): Promise<void> {
     const { id, organizationId, provider, name, revision } = row;
     const previousState = stateOf(row).state;
     if (previousState === state) return;

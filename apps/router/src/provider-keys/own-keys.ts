@@ -3,19 +3,18 @@ import { Bus, FollowedCache, unavailable } from '@toolbooth/bus';
 import { type Changes, defineEvent, type ProviderKeyState } from '@toolbooth/contracts';
 import { ChangeFeed } from '@toolbooth/database';
 import { Sealer } from '@toolbooth/service';
-import type { Prisma as PrismaTypes, ProviderKey } from '../generated/client.js';
-import { Prisma } from '../prisma.js';
+import type { ProviderKey } from '../generated/client.js';
+import { Prisma, type PrismaTransaction } from '../prisma.js';
 import type { OwnKey } from '../routing/route.js';
 
 const MAX_ORGANIZATIONS_CACHED = 100_000;
 
 export const providerKeyChanges = defineEvent<Changes>('router.provider-keys.changes');
 
+export type KeyOwner = Pick<ProviderKey, 'organizationId' | 'provider'>;
+
 /** What a sealed key is bound to, so that it opens for no other organization or provider. */
-export function ownerOf({
-  organizationId,
-  provider,
-}: Pick<ProviderKey, 'organizationId' | 'provider'>): string {
+export function ownerOf({ organizationId, provider }: KeyOwner): string {
   return `${organizationId}/${provider}`;
 }
 
@@ -71,7 +70,7 @@ export class OwnKeys {
   /** Every write to an organization's keys goes through here, so that no cache outlives it. */
   change<Result>(
     organizationId: string,
-    write: (transaction: PrismaTypes.TransactionClient) => Promise<Result>,
+    write: (transaction: PrismaTransaction) => Promise<Result>,
   ): Promise<Result> {
     return this.feed.commit(this.prisma, organizationId, write);
   }

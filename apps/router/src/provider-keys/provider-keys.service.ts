@@ -13,13 +13,13 @@ import { AuditOutbox, Erasers, takeLock } from '@toolbooth/database';
 import { Egress } from '@toolbooth/egress';
 import { Sealer } from '@toolbooth/service';
 import { ulid } from 'ulid';
-import type { Prisma as PrismaTypes, ProviderKey } from '../generated/client.js';
-import { Prisma } from '../prisma.js';
+import type { ProviderKey } from '../generated/client.js';
+import { Prisma, type PrismaTransaction } from '../prisma.js';
 import { checkProvider } from '../providers/check-provider.js';
 import { type ConfiguredProvider, takesOwnKey } from '../registry/configured-provider.js';
 import { ToolRegistry } from '../registry/tool-registry.js';
 import { KeyStatesService } from './key-states.service.js';
-import { ownerOf, OwnKeys, stateOf } from './own-keys.js';
+import { type KeyOwner, ownerOf, OwnKeys, stateOf } from './own-keys.js';
 
 const MAX_KEYS_PER_ORGANIZATION = 100;
 const MAX_SEALED_BYTES_PER_ORGANIZATION = 64 * 1024;
@@ -113,22 +113,15 @@ export class ProviderKeysService implements OnModuleInit {
   }
 
   /** Forgets the secrets that were given for a source's earlier origin. Each key stays, to refuse its calls. */
-  async dropAllFor(transaction: PrismaTypes.TransactionClient, provider: string): Promise<void> {
+  async dropAllFor(transaction: PrismaTransaction, provider: string): Promise<void> {
     for (const row of await transaction.providerKey.findMany({ where: { provider } })) {
       const data = { ...this.seal('', row), revision: { increment: 1 } };
-      await this.states.move(
-        transaction,
-        await transaction.providerKey.update({ where: { id: row.id }, data }),
-        'dropped',
-      );
+      const emptied = await transaction.providerKey.update({ where: { id: row.id }, data });
+      await this.states.move(transaction, emptied, 'dropped');
     }
   }
 
-  private async replaceSecret(
-    transaction: PrismaTypes.TransactionClient,
-    row: ProviderKey,
-    key: string,
-  ): Promise<void> {
+  private async replaceSecret(transaction: PrismaTransaction, row: ProviderKey, key: string): Promise<void> {
     const replaced = await transaction.providerKey.update({
       where: { id: row.id },
       data: { ...this.seal(key, row), revision: { increment: 1 }, stateSince: new Date() },
@@ -137,10 +130,7 @@ export class ProviderKeysService implements OnModuleInit {
     await this.states.move(transaction, replaced, 'working');
   }
 
-  private seal(
-    key: string,
-    owner: Pick<ProviderKey, 'organizationId' | 'provider'>,
-  ): Pick<ProviderKey, 'sealedKey' | 'hint'> {
+  private seal(key: string, owner: KeyOwner): Pick<ProviderKey, 'sealedKey' | 'hint'> {
     const hint = key.length < MIN_KEY_LENGTH_FOR_HINT ? '' : key.slice(-4);
     return { sealedKey: this.sealer.seal(key, ownerOf(owner)), hint };
   }
@@ -157,7 +147,7 @@ export class ProviderKeysService implements OnModuleInit {
 }
 
 async function findKey(
-  { providerKey }: PrismaTypes.TransactionClient,
+  { providerKey }: PrismaTransaction,
   { organization_id: organizationId, provider_key_id: id }: InputOf<typeof deleteProviderKey>['input'],
 ): Promise<ProviderKey> {
   const row = await providerKey.findFirst({ where: { id, organizationId } });
@@ -166,10 +156,7 @@ async function findKey(
 }
 
 /** Call this after the write. Parallel requests take turns here, so that they cannot pass the limits together. */
-async function checkLimits(
-  transaction: PrismaTypes.TransactionClient,
-  organizationId: string,
-): Promise<void> {
+async function checkLimits(transaction: PrismaTransaction, organizationId: string): Promise<void> {
   await takeLock(transaction, `provider keys of ${organizationId}`);
   const rows = await transaction.providerKey.findMany({ where: { organizationId } });
   const bytes = rows.reduce((sum, { sealedKey }) => sum + sealedKey.length, 0);

@@ -1,12 +1,7 @@
 import { type NanoUsd, newGenerationId } from '@toolbooth/contracts';
 import type { Egress } from '@toolbooth/egress';
-import {
-  type Adapter,
-  type AttemptContext,
-  type FailureKind,
-  type JobAdapter,
-  ProviderFailure,
-} from '@toolbooth/providers';
+import { type Adapter, type FailureKind, ProviderFailure } from '@toolbooth/providers';
+import { asJobAdapter } from '../jobs/job-adapter.js';
 import type { ConfiguredProvider } from '../registry/configured-provider.js';
 import { asProviderFailure, attemptContext, causeOf } from '../routing/attempt-context.js';
 
@@ -73,10 +68,13 @@ export async function checkProvider(
     },
   );
   try {
-    const costNanoUsd =
-      adapter.kind === 'call'
-        ? (await adapter.run(args, context)).costNanoUsd
-        : await startJob(adapter, args, context);
+    const status = await asJobAdapter(adapter).start(args, {
+      ...context,
+      storeFile: () => Promise.resolve('about:blank'),
+    });
+    if (status.status === 'failed' && status.failure instanceof ProviderFailure) throw status.failure;
+    // That the provider takes a job is proof enough.
+    const costNanoUsd = status.status === 'running' ? priceNanoUsd : status.costNanoUsd;
     return { ok: true, message: `It answered a ${tool} call.`, tool, costNanoUsd };
   } catch (error) {
     const failure = asProviderFailure(error, configured.provider.id);
@@ -90,11 +88,4 @@ export async function checkProvider(
       costNanoUsd: details.costNanoUsd ?? 0n,
     };
   }
-}
-
-/** That the provider takes the job is proof enough. */
-async function startJob(adapter: JobAdapter, args: unknown, context: AttemptContext): Promise<NanoUsd> {
-  const status = await adapter.start(args, { ...context, storeFile: () => Promise.resolve('about:blank') });
-  if (status.status === 'failed' && status.failure instanceof ProviderFailure) throw status.failure;
-  return status.status === 'running' ? context.capNanoUsd : status.costNanoUsd;
 }

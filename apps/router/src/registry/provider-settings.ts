@@ -1,4 +1,4 @@
-import { providers } from '@toolbooth/providers';
+import { providerIds, providers } from '@toolbooth/providers';
 import { commaList, egressSettings, httpAddress, sharedSettings } from '@toolbooth/service';
 import { z } from 'zod';
 import { checkOperatorConfig } from './check-operator-config.js';
@@ -25,21 +25,14 @@ function variablesOfEachProvider(): object {
   return variables;
 }
 
-const providerIds = providers.map(({ id }) => id);
+const providerId = z.enum(providerIds, `may name only ${providerIds.join(', ')}`);
 
 /** All that it takes to call providers. Each provider's own variables are read by name, with `variableOf`. */
 export const providerSettings = z.object({
   ...egressSettings,
   TOOLBOOTH_CONFIG: sharedSettings.TOOLBOOTH_CONFIG.superRefine(checkOperatorConfig),
   TOOLBOOTH_DISABLED_PROVIDERS: commaList
-    .pipe(
-      z.array(
-        z
-          .string()
-          .toLowerCase()
-          .pipe(z.enum(providerIds, `may name only ${providerIds.join(', ')}`)),
-      ),
-    )
+    .pipe(z.array(z.string().toLowerCase().pipe(providerId)))
     .default([])
     .describe('The ids of providers that are never used, comma-separated.'),
   ...variablesOfEachProvider(),

@@ -5,7 +5,7 @@ import { ChangeFeed, type Transaction } from '@toolbooth/database';
 import { Sealer } from '@toolbooth/service';
 import type { AuthorizationServer, OauthClient, Tokens } from '@toolbooth/tool-sources';
 import type { Connection, Prisma as PrismaTypes, ToolSource } from '../generated/client.js';
-import { Prisma } from '../prisma.js';
+import { Prisma, type PrismaTransaction } from '../prisma.js';
 import { providerKeyChanges } from '../provider-keys/own-keys.js';
 
 const MAX_CACHED = 50_000;
@@ -28,7 +28,7 @@ export interface Account {
   grant: Grant;
 }
 
-export type SourceRow = Pick<ToolSource, 'id' | 'authRevision'>;
+export type SourceRow = Pick<ToolSource, 'id' | 'authRevision' | 'addedBy'>;
 
 /** What a sealed grant is bound to, so that it opens for no other person or source. */
 export function ownerOfGrant({ sourceId, userId }: Pick<Connection, 'sourceId' | 'userId'>): string {
@@ -68,11 +68,7 @@ export class Accounts {
   }
 
   /** A source's list is read on the account of the operator who added it, or else on the first operator's. */
-  async thatReadsList({
-    id,
-    authRevision,
-    addedBy,
-  }: SourceRow & Pick<ToolSource, 'addedBy'>): Promise<Account | null> {
+  async thatReadsList({ id, authRevision, addedBy }: SourceRow): Promise<Account | null> {
     const where = { sourceId: id, authRevision, isOperator: true };
     return (addedBy === null ? null : await this.read({ ...where, userId: addedBy })) ?? this.read(where);
   }
@@ -94,57 +90,34 @@ export class Accounts {
   ): Promise<void> {
     const owner = { sourceId: source.id, userId };
     const data = { ...this.newRow(source, userId, grant), isOperator, renewingUntil: null };
-    await this.feed.commit(
-      this.prisma,
-      topicOf(userId),
-      async (transaction: PrismaTypes.TransactionClient) => {
-        await transaction.connection.upsert({
-          where: { sourceId_userId: owner },
-          create: data,
-          update: data,
-        });
-        await alsoWrite(transaction);
-      },
-    );
+    await this.change(userId, async (transaction) => {
+      await transaction.connection.upsert({ where: { sourceId_userId: owner }, create: data, update: data });
+      await alsoWrite(transaction);
+    });
   }
 
   /** Of replicas that race to add it, one wins. */
-  async addClient(source: SourceRow, grant: Grant): Promise<void> {
-    await this.feed.commit(
-      this.prisma,
-      topicOf(NOBODY),
-      async (transaction: PrismaTypes.TransactionClient) => {
-        // A replica that has not yet heard of new settings must not take the place of their account.
-        if (
-          (await transaction.toolSource.count({
-            where: { id: source.id, authRevision: source.authRevision },
-          })) === 0
-        )
-          return;
-        const authRevision = { not: source.authRevision };
-        await transaction.connection.deleteMany({
-          where: { sourceId: source.id, userId: NOBODY, authRevision },
-        });
-        await transaction.connection.createMany({
-          data: this.newRow(source, NOBODY, grant),
-          skipDuplicates: true,
-        });
-      },
-    );
+  addClient(source: SourceRow, grant: Grant): Promise<void> {
+    const { id, authRevision } = source;
+    return this.change(NOBODY, async ({ toolSource, connection }) => {
+      // A replica that has not yet heard of new settings must not take the place of their account.
+      if ((await toolSource.count({ where: { id, authRevision } })) === 0) return;
+      await connection.deleteMany({
+        where: { sourceId: id, userId: NOBODY, authRevision: { not: authRevision } },
+      });
+      await connection.createMany({ data: this.newRow(source, NOBODY, grant), skipDuplicates: true });
+    });
   }
 
-  async delete(
-    { id, userId }: Connection,
-    alsoWrite?: (transaction: Transaction) => Promise<void>,
-  ): Promise<void> {
-    await this.feed.commit(
-      this.prisma,
-      topicOf(userId),
-      async (transaction: PrismaTypes.TransactionClient) => {
-        const { count } = await transaction.connection.deleteMany({ where: { id } });
-        if (count === 1) await alsoWrite?.(transaction);
-      },
-    );
+  delete({ id, userId }: Connection, alsoWrite?: (transaction: Transaction) => Promise<void>): Promise<void> {
+    return this.change(userId, async (transaction) => {
+      const { count } = await transaction.connection.deleteMany({ where: { id } });
+      if (count === 1) await alsoWrite?.(transaction);
+    });
+  }
+
+  private change(userId: string, write: (transaction: PrismaTransaction) => Promise<void>): Promise<void> {
+    return this.feed.commit(this.prisma, topicOf(userId), write);
   }
 
   private newRow(source: SourceRow, userId: string, grant: Grant): PrismaTypes.ConnectionCreateManyInput {

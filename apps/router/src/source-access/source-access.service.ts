@@ -11,7 +11,6 @@ import { Egress } from '@toolbooth/egress';
 import { type AttemptCaller, ProviderFailure } from '@toolbooth/providers';
 import { SETTINGS } from '@toolbooth/service';
 import { type AccessToken, OauthError, type SourceAccess, type Tokens } from '@toolbooth/tool-sources';
-import type { ToolSource } from '../generated/client.js';
 import type { ConfiguredProvider } from '../registry/configured-provider.js';
 import type { RouterSettings } from '../settings.js';
 import { type Account, Accounts, type Grant, NOBODY, type SourceRow } from './accounts.js';
@@ -27,7 +26,7 @@ interface Source {
 /** A source whose settings may not be stored yet, and then have no `row`. */
 export interface SourceToRead {
   input: ToolSourceInput;
-  row?: SourceRow & Pick<ToolSource, 'addedBy'>;
+  row?: SourceRow;
 }
 
 /** Gives each request to a source its token and its signed identity. */

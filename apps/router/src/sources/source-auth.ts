@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Failure, InputOf, SourceAuth, ToolSourceInput, updateToolSource } from '@toolbooth/contracts';
-import { maskAddress, type OauthSource } from '@toolbooth/tool-sources';
-import type { Prisma } from '../generated/client.js';
-import { addressOf } from './source-record.js';
+import type { OauthSource } from '@toolbooth/tool-sources';
+import type { PrismaTransaction } from '../prisma.js';
+import { addressOf, unmasked } from './source-record.js';
 
 type Problem = Required<Pick<Failure, 'param' | 'message'>>;
 
@@ -49,15 +49,9 @@ export function changedAuth(
     return was.type === 'oauth' ? { ...was, client_secret: null } : null;
   }
   const auth = { ...given };
-  // A form sends back an address as it was shown.
-  if (was?.token_url && auth.token_url === maskAddress(was.token_url)) auth.token_url = was.token_url;
-  if (
-    was?.type === 'oauth' &&
-    auth.type === 'oauth' &&
-    was.authorization_url &&
-    auth.authorization_url === maskAddress(was.authorization_url)
-  )
-    auth.authorization_url = was.authorization_url;
+  if (auth.token_url) auth.token_url = unmasked(auth.token_url, was?.token_url);
+  if (was?.type === 'oauth' && auth.type === 'oauth' && auth.authorization_url)
+    auth.authorization_url = unmasked(auth.authorization_url, was.authorization_url);
 
   const isSameClient =
     was?.client_id === auth.client_id && originOf(was?.token_url) === originOf(auth.token_url);
@@ -76,7 +70,7 @@ export function endsGrants(was: ToolSourceInput['auth'], now: ToolSourceInput['a
 }
 
 /** The new revision also voids tokens that are on their way into the table. */
-export async function dropGrants(transaction: Prisma.TransactionClient, sourceId: string): Promise<void> {
+export async function dropGrants(transaction: PrismaTransaction, sourceId: string): Promise<void> {
   await transaction.toolSource.updateMany({ where: { id: sourceId }, data: { authRevision: randomUUID() } });
   await transaction.connection.deleteMany({ where: { sourceId } });
   await transaction.pendingAuthorization.deleteMany({ where: { sourceId } });

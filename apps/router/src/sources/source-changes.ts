@@ -4,9 +4,9 @@ import {
   type ToolSourceInput,
   type updateToolSource,
 } from '@toolbooth/contracts';
-import { maskAddress } from '@toolbooth/tool-sources';
 import { catalogName } from './place-tools.js';
 import { changedAuth } from './source-auth.js';
+import { unmasked } from './source-record.js';
 
 export type SourceChanges = Omit<InputOf<typeof updateToolSource>['input'], 'source_id'>;
 
@@ -21,9 +21,8 @@ export function withChanges(
     auth: changedAuth(was.auth, auth, false),
     prices: prices === undefined ? was.prices : prices && withPrices(was, prices),
   };
-  // A form sends back the address as it was shown.
-  if (input.url === maskAddress(was.url)) input.url = was.url;
-  if (was.base_url && input.base_url === maskAddress(was.base_url)) input.base_url = was.base_url;
+  input.url = unmasked(input.url, was.url);
+  input.base_url &&= unmasked(input.base_url, was.base_url);
   return input;
 }
 

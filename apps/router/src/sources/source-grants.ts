@@ -12,12 +12,8 @@ export async function resolveGrant(bus: Bus, given: Grant, stored?: Grant): Prom
   if (given === 'all') return given;
   const kept = given?.filter((id) => Array.isArray(stored) && stored.includes(id)) ?? [];
   const references = given?.filter((reference) => !kept.includes(reference));
-  return [
-    ...new Set([
-      ...kept,
-      ...(await bus.request(resolveOrganizations, { references, param: 'organizations' })),
-    ]),
-  ];
+  const resolved = await bus.request(resolveOrganizations, { references, param: 'organizations' });
+  return [...new Set([...kept, ...resolved])];
 }
 
 /**

@@ -1,5 +1,5 @@
 import { canonicalToolName, formatUsd, type NanoUsd, type ToolSourceInput, usd } from '@toolbooth/contracts';
-import type { Listing, SourceAddress } from '@toolbooth/tool-sources';
+import { type Listing, maskAddress, type SourceAddress } from '@toolbooth/tool-sources';
 import type { Sealer } from '@toolbooth/service';
 import type { ToolSource } from '../generated/client.js';
 
@@ -57,6 +57,11 @@ export function isNamed(written: string, names: string[]): boolean {
 
 export function priceOf({ price, prices }: ToolSourceInput, names: string[]): NanoUsd {
   return Object.entries(prices ?? {}).find(([written]) => isNamed(written, names))?.[1] ?? price;
+}
+
+/** A form sends back an address as it was shown, which stands for the stored one. */
+export function unmasked(given: string, stored: string | null | undefined): string {
+  return stored && given === maskAddress(stored) ? stored : given;
 }
 
 export function addressOf({ type, url, base_url, headers }: ToolSourceInput): SourceAddress {
