@@ -1,4 +1,5 @@
 import { hash, randomUUID } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { type Call, check } from './simulator.js';
 
@@ -10,21 +11,8 @@ const FAILS_AT = 0.6;
 
 type JobState = 'running' | 'completed' | 'failed' | 'cancelled';
 
-/** A provider's state between calls. Each key sees its own entries only, and the oldest are evicted. */
-export class KeyedStore<Value> {
-  private readonly entries = new Map<string, Value>();
-
-  constructor(private readonly capacity: number) {}
-
-  get({ baseUrl, key = '' }: Call, id: string): Value | undefined {
-    return this.entries.get(`${baseUrl} ${key} ${id}`);
-  }
-
-  set({ baseUrl, key = '' }: Call, id: string, value: Value): void {
-    this.entries.set(`${baseUrl} ${key} ${id}`, value);
-    if (this.entries.size > this.capacity) this.entries.delete(this.entries.keys().next().value ?? '');
-  }
-}
+/** Where a provider keeps something between calls, so that each key sees its own entries only. */
+export const placeOf = ({ baseUrl, key = '' }: Call, id: string): string => `${baseUrl} ${key} ${id}`;
 
 /** A job needs no timer: its progress is computed from the clock when it is read. */
 export class Job<Input> {
@@ -84,7 +72,7 @@ function decodeId(encoded: string): JobId | undefined {
 
 /** A job's id holds its request and start time, so that the job outlives a restart of the sandbox. */
 export class Jobs<Input> {
-  private readonly store = new KeyedStore<Job<Input>>(MAX_JOBS);
+  private readonly store = new LRUCache<string, Job<Input>>({ max: MAX_JOBS });
 
   constructor(
     private readonly request: z.ZodType<Input>,
@@ -99,7 +87,7 @@ export class Jobs<Input> {
   }
 
   find(call: Call, id: string): Job<Input> | undefined {
-    return (this.store.get(call, id) ?? this.restore(call, id))?.advance(call.tuning.jobMs);
+    return (this.store.get(placeOf(call, id)) ?? this.restore(call, id))?.advance(call.tuning.jobMs);
   }
 
   private restore(call: Call, id: string): Job<Input> | undefined {
@@ -110,7 +98,7 @@ export class Jobs<Input> {
   private add(call: Call, id: string, { startedAt, body }: JobId): Job<Input> {
     const input = check(this.request, body);
     const job = new Job(id, new Date(startedAt), this.subjectOf(input), input);
-    this.store.set(call, id, job);
+    this.store.set(placeOf(call, id), job);
     return job;
   }
 }

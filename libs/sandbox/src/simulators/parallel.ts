@@ -224,6 +224,13 @@ function startRun(call: Call): Reply {
   return reply(202, describeRun(runs.start(call)));
 }
 
+function outputOf({ input: { input, task_spec } }: Run, report: string): object {
+  const schema = task_spec?.output_schema;
+  if (typeof schema === 'string' || schema?.type === 'text') return { type: 'text', content: report };
+  if (!schema) return { type: 'json', content: { findings: report } };
+  return { type: 'json', content: extractionFrom(input, jsonObject.optional().parse(schema.json_schema)) };
+}
+
 /** Blocks until the run ends. A failed run looks like an unknown one. */
 async function resultOf(call: Call, id: string): Promise<Reply> {
   const deadline = Date.now() + check(resultQuery, call.query).timeout * 1000;
@@ -235,23 +242,9 @@ async function resultOf(call: Call, id: string): Promise<Reply> {
   if (run?.state !== 'completed') return error(404, 'The run failed or was not found')(call);
   const { include_domains: include, exclude_domains: exclude } = run.input.source_policy ?? {};
   const report = reportOn(run.input.input, call.tuning, { include, exclude });
-  const schema = run.input.task_spec?.output_schema;
-  const isText = typeof schema === 'string' || schema?.type === 'text';
   const citations = report.sources.map(({ url, title }) => ({ url, title, excerpts: null }));
-  return ok({
-    run: describeRun(run),
-    output: {
-      ...(isText
-        ? { type: 'text', content: report.text }
-        : {
-            type: 'json',
-            content: schema
-              ? extractionFrom(run.input.input, jsonObject.optional().parse(schema.json_schema))
-              : { findings: report.text },
-          }),
-      basis: [{ field: 'output', reasoning: 'The sources agree.', confidence: null, citations }],
-    },
-  });
+  const basis = [{ field: 'output', reasoning: 'The sources agree.', confidence: null, citations }];
+  return ok({ run: describeRun(run), output: { ...outputOf(run, report.text), basis } });
 }
 
 export const parallel: Simulator = {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { findsNothing } from '../../fake-data/helpers.js';
-import { companiesFor, peopleFor } from '../../fake-data/entities.js';
+import { companiesFor, type Company, peopleFor, type Person } from '../../fake-data/entities.js';
 import { extractionFrom } from '../../fake-data/extraction.js';
 import { pageAt, searchHits, siteUrls, type Hit } from '../../fake-data/web.js';
 import { jsonObject, text, webUrl } from '../../server/fields.js';
@@ -68,6 +68,14 @@ function hitsAs(toRow: (hit: Hit) => object, count?: number): Candidate['serve']
   return ({ subject, limit, tuning }) => searchHits(subject, { count: count ?? limit }, tuning).map(toRow);
 }
 
+function companiesAs(toRow: (company: Company) => object, count?: number): Candidate['serve'] {
+  return ({ subject, limit }) => companiesFor(subject, count ?? limit).map(toRow);
+}
+
+function peopleAs(toRow: (person: Person) => object): Candidate['serve'] {
+  return ({ subject, limit }) => peopleFor(subject, limit).map(toRow);
+}
+
 function entitiesAs(type: 'companies' | 'people'): Candidate['serve'] {
   return ({ subject, limit }) => entitiesFor(type, subject, Math.max(5, limit));
 }
@@ -131,11 +139,9 @@ export const routedEndpoints: Record<string, RoutedEndpoint> = {
     identity: ['q', 'name', 'industry', 'technology', 'domain'],
     field: 'companies',
     candidates: [
-      from('hunter.companies.search', 0, ({ subject }) => companiesFor(subject, 100).map(rows.hunterCompany)),
+      from('hunter.companies.search', 0, companiesAs(rows.hunterCompany, 100)),
       from('parallel.companies.search', 5000, entitiesAs('companies')),
-      from('exa.companies.search', pastTen(7000), ({ subject, limit }) =>
-        companiesFor(subject, limit).map(companyRow),
-      ),
+      from('exa.companies.search', pastTen(7000), companiesAs(companyRow)),
     ],
   },
   'treg.companies.enrich': {
@@ -165,23 +171,15 @@ export const routedEndpoints: Record<string, RoutedEndpoint> = {
   'treg.companies.similar': {
     identity: ['domain'],
     field: 'companies',
-    candidates: [
-      from('tomba.companies.similar', 8900, ({ subject }) =>
-        companiesFor(subject, 25).map(rows.tombaCompany),
-      ),
-    ],
+    candidates: [from('tomba.companies.similar', 8900, companiesAs(rows.tombaCompany, 25))],
   },
   'treg.people.search': {
     identity: ['q', 'company_domain', 'title', 'full_name'],
     field: 'people',
     candidates: [
-      from('crawl4ai.people.search', 1000, ({ subject, limit }) =>
-        peopleFor(subject, limit).map(rows.crawl4aiPerson),
-      ),
+      from('crawl4ai.people.search', 1000, peopleAs(rows.crawl4aiPerson)),
       from('parallel.people.search', 5000, entitiesAs('people')),
-      from('exa.people.search', pastTen(7000), ({ subject, limit }) =>
-        peopleFor(subject, limit).map(personRow),
-      ),
+      from('exa.people.search', pastTen(7000), peopleAs(personRow)),
     ],
   },
   'treg.people.enrich': {

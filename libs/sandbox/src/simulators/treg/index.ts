@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import { KeyedStore } from '../../server/jobs.js';
+import { placeOf } from '../../server/jobs.js';
 import { check, type Call, type Reply, type Simulator } from '../../server/simulator.js';
 import { routedEndpoints } from './catalog.js';
 import { directEndpoints } from './direct.js';
@@ -25,7 +26,7 @@ const callHeaders = z.object({
     .optional(),
 });
 
-const replays = new KeyedStore<{ request: string; answer: Reply }>(MAX_REPLAYS);
+const replays = new LRUCache<string, { request: string; answer: Reply }>({ max: MAX_REPLAYS });
 
 function dispatch(call: Call, id: string): Reply | Promise<Reply> {
   const ceilingMicro = check(callHeaders, call.headers)['x-treg-route-max-cost'];
@@ -54,7 +55,7 @@ function replay(answer: Reply): Reply {
 async function relay(call: Call, id: string): Promise<Reply> {
   const idempotencyKey = call.headers['idempotency-key'];
   const request = JSON.stringify([id, call.query, call.body]);
-  const first = idempotencyKey === undefined ? undefined : replays.get(call, idempotencyKey);
+  const first = idempotencyKey === undefined ? undefined : replays.get(placeOf(call, idempotencyKey));
   if (first?.request === request) return replay(first.answer);
   if (first) return namedRefusal(422, 'idempotency_key_reused', 'This key was used for another request.');
 
@@ -62,7 +63,7 @@ async function relay(call: Call, id: string): Promise<Reply> {
   const answer = { ...answered, headers: { ...answered.headers, 'x-treg-call-id': randomUUID() } };
   // A failed call frees its key.
   if (idempotencyKey !== undefined && answer.status < 300)
-    replays.set(call, idempotencyKey, { request, answer });
+    replays.set(placeOf(call, idempotencyKey), { request, answer });
   return answer;
 }
 
