@@ -19,7 +19,7 @@ const MAX_NAME_SHOWN = 64;
 const SHORT_NAME = 4;
 const MAX_NAMES_IN_NOTE = 10;
 
-export interface ReadArguments {
+interface ReadArguments {
   args: unknown;
   notes: string[];
 }

@@ -13,7 +13,7 @@ const REPORT_RETRY_MS = 5 * 60_000;
 const DRAIN_TIMEOUT_MS = 20_000;
 
 /** A heartbeat while the provider is being asked, and then what it said. */
-export type StartRecord = { beat: number; progress?: JobProgress } | { report: ProviderReport };
+type StartRecord = { beat: number; progress?: JobProgress } | { report: ProviderReport };
 
 export type Send = (
   signal: AbortSignal,

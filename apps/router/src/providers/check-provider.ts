@@ -7,13 +7,13 @@ import { asProviderFailure, attemptContext, causeOf } from '../routing/attempt-c
 
 const CHECK_TIMEOUT_MS = 9000;
 
-export interface PlannedCheck {
+interface PlannedCheck {
   adapter: Adapter;
   args: unknown;
   priceNanoUsd: NanoUsd;
 }
 
-export interface ProviderCheck {
+interface ProviderCheck {
   ok: boolean;
   /** Set if the call was made and failed. */
   kind?: FailureKind;

@@ -9,7 +9,7 @@ import { providerKeyChanges } from '../provider-keys/own-keys.js';
 
 export const IDENTITY_ALGORITHM = 'ES256';
 
-export interface SigningKey {
+interface SigningKey {
   day: number;
   kid: string;
   privateKey: KeyObject;

@@ -2,7 +2,7 @@ import type { FoundTool, Listing } from '@toolbooth/tool-sources';
 
 const MAX_SHOWN = 50;
 
-export interface ListingChanges {
+interface ListingChanges {
   added: string[];
   removed: string[];
   changed: { name: string; fields: string[]; description_before?: string; description_after?: string }[];

@@ -8,7 +8,7 @@ import { catalogName } from './place-tools.js';
 import { changedAuth } from './source-auth.js';
 import { unmasked } from './source-record.js';
 
-export type SourceChanges = Omit<InputOf<typeof updateToolSource>['input'], 'source_id'>;
+type SourceChanges = Omit<InputOf<typeof updateToolSource>['input'], 'source_id'>;
 
 /** A source's settings after a PATCH. */
 export function withChanges(

@@ -6,7 +6,7 @@ const MAX_CITATIONS = 500;
 
 export const citation = z.object({ title: z.string(), url: z.string() });
 
-export type Citation = z.infer<typeof citation>;
+type Citation = z.infer<typeof citation>;
 export type RawCitation = Loose<Citation>;
 
 export function normalizeCitations(rawRows: RawCitation[]): Citation[] {

@@ -56,7 +56,7 @@ const coin = z.object({
 });
 
 /** A stock fills `quote` and `profile`; a coin fills the other fields. */
-export type RawFinancialData = Loose<
+type RawFinancialData = Loose<
   {
     symbol: string;
     quote: Loose<z.infer<typeof stockQuote>>;

@@ -7,7 +7,7 @@ import { clean } from '../text/cut.js';
 
 const MAX_TEXT_CHARS = 30_000;
 
-export interface RawTranslate {
+interface RawTranslate {
   translated_text: string;
   /** The language that the provider detected. */
   source_language?: Maybe<string>;

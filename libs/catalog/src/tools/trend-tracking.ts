@@ -16,7 +16,7 @@ import { isoDate } from '../text/iso-date.js';
 const MAX_POINTS = 2000;
 const MAX_ARTICLES = 100;
 
-export type RawTrendTracking = Loose<{
+type RawTrendTracking = Loose<{
   timeline: Loose<{ date: RawDate; value: number }>[];
   articles: Loose<{ title: string; url: string; publishedAt: RawDate }>[];
 }>;

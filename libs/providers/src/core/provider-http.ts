@@ -8,7 +8,7 @@ export const MAX_PROVIDER_ANSWER_BYTES = 32 * 1024 * 1024;
 
 type Query = Record<string, string | number | boolean | undefined>;
 
-export interface ProviderRequest {
+interface ProviderRequest {
   /** For a provider with several hosts. The operator's base URL replaces this one too. */
   baseUrl?: string;
   query?: Query;

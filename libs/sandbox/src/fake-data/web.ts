@@ -67,7 +67,7 @@ export function readPages(urls: string[], tuning: Tuning): { read: Page[]; unrea
   };
 }
 
-export interface PathFilters {
+interface PathFilters {
   include?: RegExp[];
   exclude?: RegExp[];
 }
@@ -102,7 +102,7 @@ export interface Hit {
   position: number;
 }
 
-export interface SearchOptions {
+interface SearchOptions {
   count: number;
   offset?: number;
   include?: string[];

@@ -14,7 +14,7 @@ const KEEP_ALIVE_MS = 15 * 60_000;
 /** The header size allows for a job's id in the path, which holds the job's whole request. */
 const HTTP_OPTIONS = { keepAliveTimeout: KEEP_ALIVE_MS, maxHeaderSize: 2 * 1024 * 1024 };
 
-export interface SandboxOptions {
+interface SandboxOptions {
   port?: number;
   /** Whether to keep the latest 10,000 requests. On by default. */
   record?: boolean;

@@ -20,7 +20,7 @@ const decompressors = new Map<unknown, () => Transform>([
   ['zstd', createZstdDecompress],
 ]);
 
-export interface SourceRequest {
+interface SourceRequest {
   method: string;
   url: URL;
   /** They go to the origin of `url` alone. */

@@ -13,7 +13,7 @@ import {
 } from './styles.js';
 import { writeBody } from './write-body.js';
 
-export interface HttpRequest {
+interface HttpRequest {
   /** With its query. */
   path: string;
   headers: Record<string, string>;

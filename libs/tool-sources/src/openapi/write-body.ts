@@ -5,7 +5,7 @@ import { readFile } from './files.js';
 import { essenceOf, FORM_TYPE, isJsonLinesType, isJsonType } from './media-types.js';
 import { asItIs, encode, escapeFor, type Pair, textOf, toPairs, toQuery, writing } from './styles.js';
 
-export interface WrittenBody {
+interface WrittenBody {
   contentType: string;
   body: string | Buffer;
 }

@@ -8,7 +8,7 @@ const UNREADABLE = 'x-toolbooth-unreadable';
 /** Counted through references, of which a large document has long chains. */
 const MAX_DEPTH = 5000;
 
-export interface OtherFiles {
+interface OtherFiles {
   /** The document's own address, which relative references start from. */
   url: string;
   read(url: string): Promise<object>;

@@ -14,7 +14,7 @@ const CRAWL_RESERVE_MICRO = 75_150;
 const TAVILY_PAGE_MICRO = 2400;
 const LINES_PER_PAGE = 500;
 
-export interface DirectEndpoint {
+interface DirectEndpoint {
   method: 'GET' | 'POST';
   /** What must fit the ceiling. Also makes the checks that treg adds to the provider's. */
   estimateMicro: (call: Call) => number;
