@@ -1,6 +1,3 @@
-import { usd } from '@toolbooth/contracts';
-import { adaptersPricedBy } from '../core/define-adapter.js';
+import { definePrices } from '../core/define-adapter.js';
 
-export const prices = { search: usd('0.005') };
-
-export const { defineAdapter } = adaptersPricedBy<typeof prices>();
+export const { prices, defineAdapter } = definePrices({ search: '0.005' });

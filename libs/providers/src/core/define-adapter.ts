@@ -1,5 +1,5 @@
 import type { ToolDefinition } from '@toolbooth/catalog';
-import { minUsd, type NanoUsd } from '@toolbooth/contracts';
+import { minUsd, type NanoUsd, usd } from '@toolbooth/contracts';
 import type {
   Adapter,
   AttemptContext,
@@ -11,7 +11,8 @@ import type {
 } from './adapter.js';
 import { ProviderFailure } from './provider-failure.js';
 
-export interface AdapterFactory<Prices extends PriceList> {
+export interface Priced<Prices extends PriceList> {
+  prices: Prices;
   defineAdapter: <Args, Raw>(
     tool: ToolDefinition<Args, Raw>,
     methods: CallMethods<NoInfer<Args>, NoInfer<Raw>, Prices>,
@@ -22,9 +23,12 @@ export interface AdapterFactory<Prices extends PriceList> {
   ) => Adapter;
 }
 
-/** `defineAdapter` and `defineJobAdapter`, typed for one provider's price list. */
-export function adaptersPricedBy<Prices extends PriceList>(): AdapterFactory<Prices> {
-  return { defineAdapter, defineJobAdapter };
+/** A provider's unit prices from dollars, with `defineAdapter` and `defineJobAdapter` typed for them. */
+export function definePrices<Name extends string>(
+  dollars: Record<Name, string>,
+): Priced<Record<Name, NanoUsd>> {
+  const prices = Object.entries<string>(dollars).map(([name, amount]) => [name, usd(amount)]);
+  return { prices: Object.fromEntries(prices) as Record<Name, NanoUsd>, defineAdapter, defineJobAdapter };
 }
 
 function defineAdapter(tool: ToolDefinition, methods: CallMethods<unknown, unknown, PriceList>): CallAdapter {

@@ -1,6 +1,3 @@
-import { usd } from '@toolbooth/contracts';
-import { adaptersPricedBy } from '../core/define-adapter.js';
+import { definePrices } from '../core/define-adapter.js';
 
-export const prices = { page: usd('0.0002'), map: usd('0.0002') };
-
-export const { defineAdapter, defineJobAdapter } = adaptersPricedBy<typeof prices>();
+export const { prices, defineAdapter, defineJobAdapter } = definePrices({ page: '0.0002', map: '0.0002' });

@@ -1,7 +1,4 @@
-import { usd } from '@toolbooth/contracts';
-import { adaptersPricedBy } from '../core/define-adapter.js';
+import { definePrices } from '../core/define-adapter.js';
 
 /** For FLUX.1 schnell. Each of our sizes is billed as one megapixel. */
-export const prices = { megapixel: usd('0.003') };
-
-export const { defineJobAdapter } = adaptersPricedBy<typeof prices>();
+export const { prices, defineJobAdapter } = definePrices({ megapixel: '0.003' });

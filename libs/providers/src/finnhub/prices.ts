@@ -1,7 +1,4 @@
-import { usd } from '@toolbooth/contracts';
-import { adaptersPricedBy } from '../core/define-adapter.js';
+import { definePrices } from '../core/define-adapter.js';
 
 /** Finnhub sells flat plans, so this is our own default. It covers the quote and the profile. */
-export const prices = { lookup: usd('0.002') };
-
-export const { defineAdapter } = adaptersPricedBy<typeof prices>();
+export const { prices, defineAdapter } = definePrices({ lookup: '0.002' });

@@ -1,8 +1,8 @@
-import { type NanoUsd, usd } from '@toolbooth/contracts';
-import { adaptersPricedBy } from '../core/define-adapter.js';
+import type { NanoUsd } from '@toolbooth/contracts';
+import { definePrices } from '../core/define-adapter.js';
 
 /** The entry plan, paid monthly. A credit is cheaper on larger plans. */
-export const prices = { credit: usd('0.0038') };
+export const { prices, defineAdapter, defineJobAdapter } = definePrices({ credit: '0.0038' });
 
 export type Prices = typeof prices;
 
@@ -13,5 +13,3 @@ export function priceOf(credits: number, { credit }: Prices): NanoUsd {
 export function creditsIn(amount: NanoUsd, { credit }: Prices): number {
   return credit === 0n ? Infinity : Number(amount / credit);
 }
-
-export const { defineAdapter, defineJobAdapter } = adaptersPricedBy<Prices>();

@@ -1,17 +1,15 @@
-import { type NanoUsd, usd } from '@toolbooth/contracts';
-import { adaptersPricedBy } from '../core/define-adapter.js';
+import type { NanoUsd } from '@toolbooth/contracts';
+import { definePrices } from '../core/define-adapter.js';
 import type { Usage } from './wire.js';
 
 /** For the default model. Thinking is billed as text. */
-export const prices = {
-  input_token: usd('0.0000015'),
-  image_token: usd('0.00003'),
-  text_token: usd('0.0000075'),
-};
+export const { prices, defineJobAdapter } = definePrices({
+  input_token: '0.0000015',
+  image_token: '0.00003',
+  text_token: '0.0000075',
+});
 
 type Prices = typeof prices;
-
-export const { defineJobAdapter } = adaptersPricedBy<Prices>();
 
 /** A 1K image at list price. Earlier models took 1,290. */
 const IMAGE_TOKENS = 1120;

@@ -1,6 +1,3 @@
-import { usd } from '@toolbooth/contracts';
-import { adaptersPricedBy } from '../core/define-adapter.js';
+import { definePrices } from '../core/define-adapter.js';
 
-export const prices = { character: usd('0.00002') };
-
-export const { defineAdapter } = adaptersPricedBy<typeof prices>();
+export const { prices, defineAdapter } = definePrices({ character: '0.00002' });

@@ -1,7 +1,4 @@
-import { usd } from '@toolbooth/contracts';
-import { adaptersPricedBy } from '../core/define-adapter.js';
+import { definePrices } from '../core/define-adapter.js';
 
 /** Nansen publishes no price for a credit, so this is what it asks of callers who pay by the call. */
-export const prices = { lookup: usd('0.01') };
-
-export const { defineAdapter } = adaptersPricedBy<typeof prices>();
+export const { prices, defineAdapter } = definePrices({ lookup: '0.01' });

@@ -1,7 +1,4 @@
-import { usd } from '@toolbooth/contracts';
-import { adaptersPricedBy } from '../core/define-adapter.js';
+import { definePrices } from '../core/define-adapter.js';
 
 /** On the smallest paid plan. */
-export const prices = { search: usd('0.025') };
-
-export const { defineAdapter } = adaptersPricedBy<typeof prices>();
+export const { prices, defineAdapter } = definePrices({ search: '0.025' });

@@ -1,8 +1,8 @@
-import { type NanoUsd, usd } from '@toolbooth/contracts';
-import { adaptersPricedBy } from '../core/define-adapter.js';
+import type { NanoUsd } from '@toolbooth/contracts';
+import { definePrices } from '../core/define-adapter.js';
 
 /** Pay as you go. A search takes one credit. */
-export const prices = { credit: usd('0.008') };
+export const { prices, defineAdapter, defineJobAdapter } = definePrices({ credit: '0.008' });
 
 export type Prices = typeof prices;
 
@@ -16,5 +16,3 @@ export function pagesPrice(
 ): NanoUsd {
   return (credit * TENTHS_OF_A_CREDIT[work] * BigInt(pages)) / 10n;
 }
-
-export const { defineAdapter, defineJobAdapter } = adaptersPricedBy<Prices>();

@@ -1,7 +1,8 @@
-import { usd } from '@toolbooth/contracts';
-import { adaptersPricedBy } from '../core/define-adapter.js';
+import { definePrices } from '../core/define-adapter.js';
 
 /** Searches and page reads are free within a daily allowance, and TinyFish publishes no price beyond it. */
-export const prices = { search: usd('0'), page: usd('0'), step: usd('0.016') };
-
-export const { defineAdapter, defineJobAdapter } = adaptersPricedBy<typeof prices>();
+export const { prices, defineAdapter, defineJobAdapter } = definePrices({
+  search: '0',
+  page: '0',
+  step: '0.016',
+});

@@ -1,7 +1,4 @@
-import { usd } from '@toolbooth/contracts';
-import { adaptersPricedBy } from '../core/define-adapter.js';
+import { definePrices } from '../core/define-adapter.js';
 
 /** YouTube charges nothing, so this is our own default. */
-export const prices = { transcript: usd('0.004') };
-
-export const { defineAdapter } = adaptersPricedBy<typeof prices>();
+export const { prices, defineAdapter } = definePrices({ transcript: '0.004' });
