@@ -1,5 +1,5 @@
 import type { JsonSchema, NanoUsd, ToolPages, ToolDescriptor, UseCase } from '@toolbooth/contracts';
-import type { z } from 'zod';
+import { z } from 'zod';
 
 /** The most that a call may cost on credits: `base`, plus `perUnit` for each result or page asked for. */
 export interface Cap<Args> {
@@ -51,8 +51,14 @@ export interface ToolDefinition<Args = unknown, Raw = unknown, Result extends ob
 export type ArgsOf<Tool> = Tool extends ToolDefinition<infer Args> ? Args : never;
 export type RawOf<Tool extends ToolDefinition> = Parameters<Tool['normalize']>[0];
 
+const notes = z
+  .array(z.string())
+  .optional()
+  .describe('Where an argument was handled differently, or the result was cut.');
+
+/** A built-in tool. Its result gains `notes`, which the router fills. */
 export function defineTool<Args, Raw, Result extends object>(
-  definition: ToolDefinition<Args, Raw, Result>,
+  definition: ToolDefinition<Args, Raw, Result> & { output: z.ZodObject },
 ): ToolDefinition<Args, Raw, Result> {
-  return definition;
+  return { ...definition, output: definition.output.extend({ notes }) as z.ZodType as z.ZodType<Result> };
 }

@@ -10,11 +10,6 @@ export type Loose<Shape> = { [Field in keyof Shape]?: Shape[Field] | null };
 /** Any date that a provider writes, or epoch seconds or milliseconds. */
 export type RawDate = string | number;
 
-export const notes = z
-  .array(z.string())
-  .optional()
-  .describe('Where an argument was handled differently, or the result was cut.');
-
 export const knownText = z.string().nullable();
 export const knownNumber = z.number().nullable();
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { webUrl } from '../arguments/addresses.js';
 import { count, MAX_INSTRUCTION_CHARS, text } from '../arguments/fields.js';
 import { defineTool } from '../define-tool.js';
-import { cleanJson, knownNumber, type Maybe, notes, numberOrNull } from '../results/fields.js';
+import { cleanJson, knownNumber, type Maybe, numberOrNull } from '../results/fields.js';
 
 export const browserTask = defineTool({
   name: 'browser_task',
@@ -17,7 +17,6 @@ export const browserTask = defineTool({
   output: z.object({
     output: z.unknown().describe('What the agent reports, as text or JSON.'),
     steps: knownNumber.describe('How many steps it took.'),
-    notes,
   }),
   example: { url: 'https://example.com/', goal: 'Report the main heading of the page.', max_steps: 10 },
   useCases: ['operations', 'research'],

@@ -4,7 +4,7 @@ import { companyDomain, linkedInCompany } from '../arguments/addresses.js';
 import { MAX_NAME_CHARS, oneOrMoreOf, optional, text } from '../arguments/fields.js';
 import { defineTool } from '../define-tool.js';
 import { company, type RawCompany, normalizeCompany } from '../results/company.js';
-import { type Maybe, notes } from '../results/fields.js';
+import type { Maybe } from '../results/fields.js';
 
 export const companyEnrich = defineTool({
   name: 'company_enrich',
@@ -20,7 +20,7 @@ export const companyEnrich = defineTool({
       name: optional(text(MAX_NAME_CHARS)).describe('Its name. Used if there is no domain or LinkedIn URL.'),
     })
     .check(oneOrMoreOf('domain', 'linkedin_url', 'name')),
-  output: z.object({ company: company.nullable(), notes }),
+  output: z.object({ company: company.nullable() }),
   example: { domain: 'example.com' },
   useCases: ['sales', 'marketing', 'research'],
   tags: ['companies', 'enrichment'],

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { companyDomain } from '../arguments/addresses.js';
 import { count, MAX_NAME_CHARS, oneOrMoreOf, optional, text } from '../arguments/fields.js';
 import { defineTool } from '../define-tool.js';
-import { knownText, lineOrNull, type Loose, notes, takeLinked } from '../results/fields.js';
+import { knownText, lineOrNull, type Loose, takeLinked } from '../results/fields.js';
 import { oneLine } from '../text/cut.js';
 import { isoDate } from '../text/iso-date.js';
 
@@ -28,7 +28,7 @@ export const companyJobs = defineTool({
       max_results: count(25, 5, 'How many postings to return'),
     })
     .check(oneOrMoreOf('domain', 'name')),
-  output: z.object({ jobs: z.array(posting), notes }),
+  output: z.object({ jobs: z.array(posting) }),
   example: { domain: 'example.com', max_results: 3 },
   useCases: ['sales', 'research'],
   tags: ['companies', 'hiring'],

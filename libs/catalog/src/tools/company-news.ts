@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { companyDomain } from '../arguments/addresses.js';
 import { count } from '../arguments/fields.js';
 import { defineTool } from '../define-tool.js';
-import { knownText, lineOrNull, type Loose, notes, takeLinked } from '../results/fields.js';
+import { knownText, lineOrNull, type Loose, takeLinked } from '../results/fields.js';
 import { oneLine } from '../text/cut.js';
 import { isoDate } from '../text/iso-date.js';
 
@@ -26,7 +26,7 @@ export const companyNews = defineTool({
     domain: companyDomain.describe('The domain of its website, e.g. "example.com".'),
     max_results: count(25, 5, 'How many articles to return'),
   }),
-  output: z.object({ articles: z.array(article), notes }),
+  output: z.object({ articles: z.array(article) }),
   example: { domain: 'example.com', max_results: 3 },
   useCases: ['sales', 'marketing', 'research'],
   tags: ['companies', 'news'],

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { count, MAX_NAME_CHARS, MAX_QUERY_CHARS, oneOrMoreOf, optional, text } from '../arguments/fields.js';
 import { defineTool } from '../define-tool.js';
 import { company, type RawCompany, normalizeCompany } from '../results/company.js';
-import { notes, take } from '../results/fields.js';
+import { take } from '../results/fields.js';
 
 export const companySearch = defineTool({
   name: 'company_search',
@@ -22,7 +22,7 @@ export const companySearch = defineTool({
       max_results: count(25, 5, 'How many companies to return'),
     })
     .check(oneOrMoreOf('query', 'industry', 'technology')),
-  output: z.object({ companies: z.array(company), notes }),
+  output: z.object({ companies: z.array(company) }),
   example: { query: 'battery recycling startups', max_results: 3 },
   useCases: ['sales', 'marketing', 'research'],
   tags: ['companies', 'search'],

@@ -4,7 +4,7 @@ import { companyDomain } from '../arguments/addresses.js';
 import { count } from '../arguments/fields.js';
 import { defineTool } from '../define-tool.js';
 import { company, type RawCompany, normalizeCompany } from '../results/company.js';
-import { notes, take } from '../results/fields.js';
+import { take } from '../results/fields.js';
 
 export const companySimilar = defineTool({
   name: 'company_similar',
@@ -17,7 +17,7 @@ export const companySimilar = defineTool({
     ),
     max_results: count(25, 5, 'How many companies to return'),
   }),
-  output: z.object({ companies: z.array(company), notes }),
+  output: z.object({ companies: z.array(company) }),
   example: { domain: 'example.com', max_results: 3 },
   useCases: ['sales', 'marketing', 'research'],
   tags: ['companies', 'search'],

@@ -7,7 +7,6 @@ import {
   lineOrNull,
   type Loose,
   type Maybe,
-  notes,
   numberOrNull,
 } from '../results/fields.js';
 import { isoDate } from '../text/iso-date.js';
@@ -89,7 +88,6 @@ export const financialData = defineTool({
     quote: stockQuote.optional().describe('For a stock.'),
     profile: stockProfile.optional().describe('For a stock.'),
     ...coin.partial().shape,
-    notes,
   }),
   example: { asset_type: 'stock', symbol: 'AAPL' },
   useCases: ['trading', 'analytics', 'research'],

@@ -3,7 +3,6 @@ import { z } from 'zod';
 import { domainFilters, webUrl } from '../arguments/addresses.js';
 import { count } from '../arguments/fields.js';
 import { defineTool } from '../define-tool.js';
-import { notes } from '../results/fields.js';
 import { normalizeHits, searchHit, type RawSearchHit } from '../results/search-hit.js';
 
 export const findSimilar = defineTool({
@@ -16,7 +15,7 @@ export const findSimilar = defineTool({
     max_results: count(20, 5, 'How many results to return'),
     ...domainFilters,
   }),
-  output: z.object({ url: z.string(), results: z.array(searchHit), notes }),
+  output: z.object({ url: z.string(), results: z.array(searchHit) }),
   example: { url: 'https://example.com/', max_results: 3 },
   useCases: ['research', 'writing', 'marketing'],
   tags: ['web', 'search'],

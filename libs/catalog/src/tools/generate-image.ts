@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { text } from '../arguments/fields.js';
 import { defineTool } from '../define-tool.js';
-import { knownNumber, type Loose, type Maybe, notes, numberOrNull, takeLinked } from '../results/fields.js';
+import { knownNumber, type Loose, type Maybe, numberOrNull, takeLinked } from '../results/fields.js';
 
 const MAX_PROMPT_CHARS = 10_000;
 const MAX_IMAGES = 10;
@@ -28,7 +28,6 @@ export const generateImage = defineTool({
   output: z.object({
     images: z.array(z.object({ url: z.string() })),
     seed: knownNumber.describe('The seed that was used, if the provider takes one.'),
-    notes,
   }),
   example: { prompt: 'A lighthouse at dusk, watercolour', image_size: 'landscape_16_9' },
   providerOptions: ['seed'],

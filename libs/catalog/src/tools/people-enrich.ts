@@ -2,7 +2,7 @@ import { usd } from '@toolbooth/contracts';
 import { z } from 'zod';
 import { linkedInProfile } from '../arguments/addresses.js';
 import { defineTool } from '../define-tool.js';
-import { type Maybe, notes } from '../results/fields.js';
+import type { Maybe } from '../results/fields.js';
 import { normalizePerson, person, type RawPerson } from '../results/person.js';
 
 export const peopleEnrich = defineTool({
@@ -13,7 +13,7 @@ export const peopleEnrich = defineTool({
   input: z.object({
     linkedin_url: linkedInProfile.describe('The profile, e.g. "https://www.linkedin.com/in/example".'),
   }),
-  output: z.object({ person: person.nullable(), notes }),
+  output: z.object({ person: person.nullable() }),
   example: { linkedin_url: 'https://www.linkedin.com/in/example' },
   useCases: ['sales', 'research'],
   tags: ['people', 'enrichment'],

@@ -2,7 +2,7 @@ import { usd } from '@toolbooth/contracts';
 import { z } from 'zod';
 import { count, MAX_NAME_CHARS, MAX_QUERY_CHARS, oneOrMoreOf, optional, text } from '../arguments/fields.js';
 import { defineTool } from '../define-tool.js';
-import { notes, take } from '../results/fields.js';
+import { take } from '../results/fields.js';
 import { normalizePerson, person, type RawPerson } from '../results/person.js';
 
 export const peopleSearch = defineTool({
@@ -21,7 +21,7 @@ export const peopleSearch = defineTool({
       max_results: count(25, 5, 'How many people to return'),
     })
     .check(oneOrMoreOf('query', 'title', 'company', 'name')),
-  output: z.object({ people: z.array(person), notes }),
+  output: z.object({ people: z.array(person) }),
   example: { title: 'Head of Data', company: 'example.com', max_results: 3 },
   useCases: ['sales', 'research'],
   tags: ['people', 'search'],

@@ -3,7 +3,7 @@ import { optional } from '../arguments/fields.js';
 import { languageCode } from '../arguments/language.js';
 import { youTubeVideoId } from '../arguments/youtube-video.js';
 import { defineTool } from '../define-tool.js';
-import { knownNumber, knownText, lineOrNull, type Loose, notes, numberOrNull } from '../results/fields.js';
+import { knownNumber, knownText, lineOrNull, type Loose, numberOrNull } from '../results/fields.js';
 import { clean } from '../text/cut.js';
 import { isoDate } from '../text/iso-date.js';
 
@@ -16,7 +16,6 @@ const output = z.object({
   duration_seconds: knownNumber,
   published_at: knownText.describe('ISO 8601.'),
   video_id: z.string(),
-  notes,
 });
 
 export const transcript = defineTool({

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { optional } from '../arguments/fields.js';
 import { languageCode, languageCodeOrAuto } from '../arguments/language.js';
 import { defineTool } from '../define-tool.js';
-import { knownText, lineOrNull, type Maybe, notes } from '../results/fields.js';
+import { knownText, lineOrNull, type Maybe } from '../results/fields.js';
 import { clean } from '../text/cut.js';
 
 const MAX_TEXT_CHARS = 30_000;
@@ -35,7 +35,6 @@ export const translate = defineTool({
     translated_text: z.string(),
     source_language: knownText,
     target_language: z.string(),
-    notes,
   }),
   example: { text: 'Hello world', target: 'tr' },
   useCases: ['writing', 'marketing', 'support'],

@@ -1,15 +1,7 @@
 import { z } from 'zod';
 import { MAX_NAME_CHARS, text } from '../arguments/fields.js';
 import { defineTool } from '../define-tool.js';
-import {
-  knownText,
-  type Loose,
-  notes,
-  numberOrNull,
-  type RawDate,
-  take,
-  takeLinked,
-} from '../results/fields.js';
+import { knownText, type Loose, numberOrNull, type RawDate, take, takeLinked } from '../results/fields.js';
 import { oneLine } from '../text/cut.js';
 import { isoDate } from '../text/iso-date.js';
 
@@ -43,7 +35,6 @@ export const trendTracking = defineTool({
     articles: z.array(
       z.object({ title: z.string(), url: z.string(), publishedAt: knownText.describe('ISO 8601.') }),
     ),
-    notes,
   }),
   example: { keyword: 'AI agents', dateRange: '1-y' },
   useCases: ['trading', 'marketing', 'research', 'sales'],

@@ -3,7 +3,6 @@ import { z } from 'zod';
 import { MAX_QUERY_CHARS, text } from '../arguments/fields.js';
 import { defineTool } from '../define-tool.js';
 import { citation, type RawCitation, normalizeCitations } from '../results/citation.js';
-import { notes } from '../results/fields.js';
 import { clean } from '../text/cut.js';
 
 export const webAnswer = defineTool({
@@ -12,7 +11,7 @@ export const webAnswer = defineTool({
   description:
     'Get a short answer to one question from current web sources, with citations. Use it for a quick fact. To choose sources yourself use web_search; for a thorough report use web_research.',
   input: z.object({ query: text(MAX_QUERY_CHARS).describe('The question, in full.') }),
-  output: z.object({ query: z.string(), answer: z.string(), citations: z.array(citation), notes }),
+  output: z.object({ query: z.string(), answer: z.string(), citations: z.array(citation) }),
   example: { query: 'What causes spring tides?' },
   useCases: ['research', 'writing', 'support'],
   tags: ['web', 'search', 'answers'],

@@ -4,7 +4,7 @@ import { webUrl } from '../arguments/addresses.js';
 import { count } from '../arguments/fields.js';
 import { pathPatterns } from '../arguments/path-patterns.js';
 import { defineTool } from '../define-tool.js';
-import { knownText, lineOrNull, type Loose, notes, takeLinked } from '../results/fields.js';
+import { knownText, lineOrNull, type Loose, takeLinked } from '../results/fields.js';
 import { cut } from '../text/cut.js';
 
 const page = z.object({
@@ -38,7 +38,7 @@ export const webCrawl = defineTool({
     ),
     max_chars_per_page: count(200_000, 20_000, 'The most characters of content per page'),
   }),
-  output: z.object({ url: z.string(), pages: z.array(page), notes }),
+  output: z.object({ url: z.string(), pages: z.array(page) }),
   example: { url: 'https://example.com/', max_pages: 3 },
   useCases: ['research', 'coding', 'support', 'operations'],
   tags: ['web', 'scraping', 'crawling'],

@@ -4,7 +4,7 @@ import { webUrl } from '../arguments/addresses.js';
 import { MAX_INSTRUCTION_CHARS, optional, text } from '../arguments/fields.js';
 import { jsonSchema } from '../arguments/json-schema.js';
 import { defineTool } from '../define-tool.js';
-import { cleanJson, type Maybe, notes, webUrlOrNull } from '../results/fields.js';
+import { cleanJson, type Maybe, webUrlOrNull } from '../results/fields.js';
 
 export const webExtract = defineTool({
   name: 'web_extract',
@@ -18,7 +18,7 @@ export const webExtract = defineTool({
     ),
     prompt: optional(text(MAX_INSTRUCTION_CHARS)).describe('Guidance on what to extract.'),
   }),
-  output: z.object({ url: z.string(), data: z.unknown().describe('In the shape of schema.'), notes }),
+  output: z.object({ url: z.string(), data: z.unknown().describe('In the shape of schema.') }),
   example: {
     url: 'https://example.com/',
     schema: { type: 'object', properties: { title: { type: 'string' } } },

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { webUrl } from '../arguments/addresses.js';
 import { count, MAX_QUERY_CHARS, optional, text } from '../arguments/fields.js';
 import { defineTool } from '../define-tool.js';
-import { knownText, lineOrNull, type Loose, notes, takeLinked } from '../results/fields.js';
+import { knownText, lineOrNull, type Loose, takeLinked } from '../results/fields.js';
 
 const link = z.object({ url: z.string(), title: knownText });
 
@@ -17,7 +17,7 @@ export const webMap = defineTool({
     search: optional(text(MAX_QUERY_CHARS)).describe('Put the URLs that best match these words first.'),
     max_results: count(5000, 100, 'How many URLs to return'),
   }),
-  output: z.object({ url: z.string(), links: z.array(link), notes }),
+  output: z.object({ url: z.string(), links: z.array(link) }),
   example: { url: 'https://example.com/', max_results: 10 },
   useCases: ['research', 'coding', 'marketing', 'operations'],
   tags: ['web', 'sitemap'],

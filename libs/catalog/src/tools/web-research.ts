@@ -3,7 +3,7 @@ import { MAX_INSTRUCTION_CHARS, text } from '../arguments/fields.js';
 import { jsonSchema } from '../arguments/json-schema.js';
 import { defineTool } from '../define-tool.js';
 import { citation, type RawCitation, normalizeCitations } from '../results/citation.js';
-import { cleanJson, type Maybe, notes } from '../results/fields.js';
+import { cleanJson, type Maybe } from '../results/fields.js';
 import { clean } from '../text/cut.js';
 
 export interface RawWebResearch {
@@ -32,7 +32,6 @@ export const webResearch = defineTool({
     report: z.string(),
     citations: z.array(citation),
     data: z.unknown().describe('In the shape of output_schema; null without one.'),
-    notes,
   }),
   example: { query: 'How do tidal barrages compare with tidal stream turbines in cost?' },
   useCases: ['research', 'writing', 'analytics', 'sales'],

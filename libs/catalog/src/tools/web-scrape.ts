@@ -10,7 +10,6 @@ import {
   lineOrNull,
   type Loose,
   type Maybe,
-  notes,
   numberOrNull,
   webUrlOrNull,
 } from '../results/fields.js';
@@ -26,7 +25,6 @@ const output = z.object({
   format: z.enum(['markdown', 'text']),
   truncated: z.boolean().describe('Whether the page goes on after this content.'),
   status_code: knownNumber,
-  notes,
 });
 
 /**

@@ -3,7 +3,6 @@ import { z } from 'zod';
 import { domainFilters } from '../arguments/addresses.js';
 import { count, MAX_PAGE_CHARS, MAX_QUERY_CHARS, text } from '../arguments/fields.js';
 import { defineTool } from '../define-tool.js';
-import { notes } from '../results/fields.js';
 import { normalizeHits, searchHit, type RawSearchHit } from '../results/search-hit.js';
 
 const categories = [
@@ -43,7 +42,7 @@ export const webSearch = defineTool({
       'With include_content, the most characters of content per result',
     ),
   }),
-  output: z.object({ query: z.string(), results: z.array(searchHit).describe('Best match first.'), notes }),
+  output: z.object({ query: z.string(), results: z.array(searchHit).describe('Best match first.') }),
   example: { query: 'PostgreSQL 18 release notes', max_results: 3 },
   useCases: ['research', 'writing', 'coding', 'marketing', 'sales', 'support'],
   tags: ['web', 'search'],
