@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { api, bodyOf, hooks } from '../api/client';
-import { useOrganizationPath } from '../shell/session';
+import { api, bodyOf } from '../api/client';
+import { useData } from '../api/queries';
 import { ChoiceFilter, TextFilter, useFilters } from '../ui/filters';
 import { Facts, Page, Section } from '../ui/page';
 import { Empty, Loads, Problem } from '../ui/states';
@@ -60,10 +60,8 @@ function ChosenAccess(): ReactNode {
 }
 
 function Explanation({ of }: { of: RuleHolder | undefined }): ReactNode {
-  const path = useOrganizationPath();
   const holder = of ? holderOf(of.level, of.id) : {};
-  const { levels, tools } = hooks.useSuspenseQuery('get', route, { params: { path, query: holder } }).data
-    .data;
+  const { levels, tools } = useData(route, { query: holder });
   return (
     <>
       <ol className="items" aria-label="Levels">
@@ -96,13 +94,12 @@ function LevelRules({ of, locks }: { of: Answer['levels'][number]; locks: Locks 
 }
 
 function Verdicts({ holder, tools: anywhere }: { holder: Holder; tools: Answer['tools'] }): ReactNode {
-  const path = useOrganizationPath();
   const { tool = '', url } = useFilters('tool', 'url');
   const [shown, setShown] = useState(PAGE_SIZE);
   const query = { ...holder, url };
   const onPage = useQuery({
-    queryKey: ['access on a page', path, query],
-    queryFn: () => bodyOf(api.GET(route, { params: { path, query } })),
+    queryKey: ['access on a page', query],
+    queryFn: () => bodyOf(api.GET(route, { params: { query } })),
     enabled: !!url,
     placeholderData: keepPreviousData,
   });

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { api, bodyOf } from '../api/client';
 import { isSame, requireUnchanged } from '../api/require-unchanged';
-import { type Permission, useOrganizationPath } from '../shell/session';
+import { type Permission, useOrganizationId } from '../shell/session';
 import { Action, type Submission } from '../ui/actions';
 import type { Filled } from '../ui/filled';
 import { type Locks, RuleFields } from './rule-fields';
@@ -27,13 +27,13 @@ interface EditRulesProps {
 }
 
 export function EditRules({ level, id, name, rules, locks }: EditRulesProps): ReactNode {
-  const path = useOrganizationPath();
+  const organization_id = useOrganizationId();
   const holder = holderOf(level, id);
   const save = async (filled: Filled, { initial }: Submission): Promise<unknown> => {
     const [opened, wanted] = [rulesIn(initial), rulesIn(filled)];
     const changed = ruleNames.filter((rule) => !isSame(opened[rule], wanted[rule]));
     if (changed.length === 0) return;
-    const { data } = await bodyOf(api.GET(`${base}/access`, { params: { path, query: holder } }));
+    const { data } = await bodyOf(api.GET(`${base}/access`, { params: { query: holder } }));
     for (const rule of changed)
       requireUnchanged(rule, {
         opened: opened[rule],
@@ -43,18 +43,18 @@ export function EditRules({ level, id, name, rules, locks }: EditRulesProps): Re
     const body: Partial<Rules> = Object.fromEntries(changed.map((rule) => [rule, wanted[rule]]));
     switch (level) {
       case 'organization':
-        return api.PATCH('/v1/admin/organizations/{organization_id}', { params: { path }, body });
-      case 'project':
-        return api.PATCH(`${base}/projects/{project_id}`, {
-          params: { path: { ...path, project_id: id } },
+        return api.PATCH('/v1/admin/organizations/{organization_id}', {
+          params: { path: { organization_id } },
           body,
         });
+      case 'project':
+        return api.PATCH(`${base}/projects/{project_id}`, { params: { path: { project_id: id } }, body });
       case 'key':
-        return api.PATCH(`${base}/keys/{key_id}`, { params: { path: { ...path, key_id: id } }, body });
+        return api.PATCH(`${base}/keys/{key_id}`, { params: { path: { key_id: id } }, body });
       case 'app':
-        return api.PATCH(`${base}/apps/{app_id}`, { params: { path: { ...path, app_id: id } }, body });
+        return api.PATCH(`${base}/apps/{app_id}`, { params: { path: { app_id: id } }, body });
       case 'trust':
-        return api.PATCH(`${base}/trusts/{trust_id}`, { params: { path: { ...path, trust_id: id } }, body });
+        return api.PATCH(`${base}/trusts/{trust_id}`, { params: { path: { trust_id: id } }, body });
     }
   };
   return (

@@ -2,9 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { hasCode } from '../api/api-error';
 import { api } from '../api/client';
 import { useAll } from '../api/queries';
-import { useMembers } from '../settings/use-members';
 import type { Project } from '../shell/projects';
-import { useOrganizationPath } from '../shell/session';
 import { Action, type Submission } from '../ui/actions';
 import { Choices } from '../ui/choices';
 import { Checkbox } from '../ui/fields';
@@ -23,7 +21,7 @@ function membershipIn(filled: Filled): Membership {
 }
 
 export function ProjectMembers({ of }: { of: Project }): ReactNode {
-  const path = { ...useOrganizationPath(), project_id: of.id };
+  const path = { project_id: of.id };
   // Each opening reads the members afresh, since the boxes do not follow a refresh.
   const [opening, setOpening] = useState(Date.now);
   // Members are added first, since restricting disables the keys of whoever is not one yet.
@@ -55,13 +53,8 @@ export function ProjectMembers({ of }: { of: Project }): ReactNode {
 }
 
 function MembershipFields({ of, opening }: { of: Project; opening: number }): ReactNode {
-  const path = useOrganizationPath();
-  const people = useMembers();
-  const members = useAll(['project members', of.id, opening], (cursor) =>
-    api.GET(`${route}/members`, {
-      params: { path: { ...path, project_id: of.id }, query: { cursor, limit: 1000 } },
-    }),
-  );
+  const people = useAll('/v1/organizations/{organization_id}/members');
+  const members = useAll(`${route}/members`, { path: { project_id: of.id }, version: opening });
   const stored = { restricted: of.restricted, ids: members.map(({ id }) => id) };
   const [draft, setDraft] = useState<Membership>();
   const admits = ({ restricted, ids }: Membership, id: string): boolean => !restricted || ids.includes(id);

@@ -1,7 +1,6 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useState } from 'react';
 import { api, bodyOf } from '../api/client';
-import { useOrganizationPath } from '../shell/session';
 import { count, Status } from '../ui/values';
 import { type Access, type Holder, type Level, ruleLabels, type RuleName, type Rules } from './rules';
 
@@ -19,7 +18,6 @@ interface ResultingToolsProps {
 
 /** What unsaved rules come to, together with the levels above them. */
 export function ResultingTools({ level, holder, rules }: ResultingToolsProps): ReactNode {
-  const path = useOrganizationPath();
   const [settled, setSettled] = useState(rules);
   useEffect(() => {
     const timer = setTimeout(() => setSettled(rules), TYPING_PAUSE_MS);
@@ -27,9 +25,8 @@ export function ResultingTools({ level, holder, rules }: ResultingToolsProps): R
   }, [rules]);
   const body = { ...holder, level, ...settled };
   const { data, error, isPlaceholderData } = useQuery({
-    queryKey: ['access preview', path, body],
-    queryFn: () =>
-      bodyOf(api.POST('/v1/organizations/{organization_id}/access/preview', { params: { path }, body })),
+    queryKey: ['access preview', body],
+    queryFn: () => bodyOf(api.POST('/v1/organizations/{organization_id}/access/preview', { body })),
     placeholderData: keepPreviousData,
   });
   const tools = error ? undefined : data?.data.tools;

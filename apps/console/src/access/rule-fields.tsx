@@ -1,12 +1,11 @@
 import { Lock } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { hooks } from '../api/client';
-import { useOrganizationPath } from '../shell/session';
+import { useData } from '../api/queries';
 import { type Choice, Choices } from '../ui/choices';
 import { Checkbox, TextArea } from '../ui/fields';
 import { WatchedFields } from '../ui/watched-fields';
 import { ResultingTools } from './resulting-tools';
-import { type Holder, type Level, noRules, ruleLabels, type RuleName, type Rules, rulesIn } from './rules';
+import { type Holder, type Level, ruleLabels, type RuleName, type Rules, rulesIn } from './rules';
 
 /** A source can have thousands of tools. Those past this many are typed. */
 const MAX_TOOLS_OFFERED = 300;
@@ -21,17 +20,14 @@ interface RuleFieldsProps {
   level: Level;
   /** The level itself, or for a new one, its project. */
   holder: Holder;
-  of?: Rules;
+  of?: Partial<Rules>;
   locks?: Locks;
 }
 
 /** The one editor of every level's rules. Read it with `rulesIn`. */
-export function RuleFields({ level, holder, of = noRules, locks }: RuleFieldsProps): ReactNode {
-  const params = { path: useOrganizationPath() };
-  const { tools } = hooks.useSuspenseQuery('get', '/v1/organizations/{organization_id}/access', { params })
-    .data.data;
-  const providers = hooks.useSuspenseQuery('get', '/v1/organizations/{organization_id}/providers', { params })
-    .data.data;
+export function RuleFields({ level, holder, of = {}, locks }: RuleFieldsProps): ReactNode {
+  const { tools } = useData('/v1/organizations/{organization_id}/access');
+  const providers = useData('/v1/organizations/{organization_id}/providers');
   const [opened] = useState(of);
   const [draft, setDraft] = useState<Rules>();
 

@@ -21,16 +21,6 @@ export const ruleLabels = {
 
 export const ruleNames = Object.keys(ruleLabels) as RuleName[];
 
-export const noRules: Rules = {
-  tools: null,
-  denied_tools: null,
-  approval_tools: null,
-  read_only: false,
-  allowed_domains: null,
-  denied_domains: null,
-  denied_providers: null,
-};
-
 export function holderOf(level: Level, id: string): Holder {
   return level === 'organization' ? {} : { [`${level}_id`]: id };
 }

@@ -1,7 +1,6 @@
-import { api } from '../api/client';
 import { useAll } from '../api/queries';
 import { useProjects } from '../shell/projects';
-import { useOrganizationPath, useSession } from '../shell/session';
+import { useSession } from '../shell/session';
 import type { Locks } from './rule-fields';
 import { type Level, rulesSetIn } from './rules';
 
@@ -14,23 +13,11 @@ export interface RuleHolder {
 
 /** The projects, keys, apps and trusts that this person may ask about. */
 export function useHolders(): RuleHolder[] {
-  const path = useOrganizationPath();
   const { can } = useSession();
-  const page = (
-    cursor: string | undefined,
-  ): { params: { path: typeof path; query: { cursor?: string; limit: number } } } => ({
-    params: { path, query: { cursor, limit: 1000 } },
-  });
   const projects = useProjects().all;
-  const keys = useAll(['keys', path], (cursor) =>
-    api.GET('/v1/organizations/{organization_id}/keys', page(cursor)),
-  );
-  const apps = useAll(['apps', path], (cursor) =>
-    api.GET('/v1/organizations/{organization_id}/apps', page(cursor)),
-  );
-  const trusts = useAll(['trusts', path], (cursor) =>
-    api.GET('/v1/organizations/{organization_id}/trusts', page(cursor)),
-  );
+  const keys = useAll('/v1/organizations/{organization_id}/keys');
+  const apps = useAll('/v1/organizations/{organization_id}/apps');
+  const trusts = useAll('/v1/organizations/{organization_id}/trusts');
   const byAdmin = (names: string[]): Locks | undefined =>
     can('admin') ? undefined : { names, by: 'an admin' };
   return [

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { api, bodyOf, hooks, type ItemOf } from '../api/client';
+import { api, bodyOf } from '../api/client';
+import { useData } from '../api/queries';
 import { homeOf } from '../shell/session';
 import { Action } from '../ui/actions';
 import { Section } from '../ui/page';
@@ -7,7 +8,7 @@ import { Table } from '../ui/table';
 import { inWords } from '../ui/values';
 
 export function MyInvitations({ otherwise }: { otherwise?: ReactNode }): ReactNode {
-  const invitations = useMyInvitations();
+  const invitations = useData('/v1/me/invitations');
   if (invitations.length === 0) return otherwise;
   const accept = async (invitation_id: string): Promise<void> => {
     const { data } = await bodyOf(
@@ -36,8 +37,4 @@ export function MyInvitations({ otherwise }: { otherwise?: ReactNode }): ReactNo
       />
     </Section>
   );
-}
-
-export function useMyInvitations(): ItemOf<'auth.invitations.listMine'>[] {
-  return hooks.useSuspenseQuery('get', '/v1/me/invitations').data.data;
 }

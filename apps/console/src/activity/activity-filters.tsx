@@ -1,8 +1,6 @@
 import type { ReactNode } from 'react';
-import { api, hooks } from '../api/client';
-import { useAll } from '../api/queries';
+import { useAll, useData } from '../api/queries';
 import { useProjects } from '../shell/projects';
-import { useOrganizationPath } from '../shell/session';
 import { endOfDay, startOfDay } from '../ui/dates';
 import type { Options } from '../ui/fields';
 import { ChoiceFilter, FilterBar, type Query, TextFilter, useFilters } from '../ui/filters';
@@ -28,14 +26,9 @@ export function useActivityQuery(): Query {
 }
 
 export function ActivityFilters(): ReactNode {
-  const path = useOrganizationPath();
   const projects = useProjects().all;
-  const keys = useAll(['keys', path], (cursor) =>
-    api.GET('/v1/organizations/{organization_id}/keys', { params: { path, query: { cursor, limit: 1000 } } }),
-  );
-  const choices = hooks.useSuspenseQuery('get', '/v1/organizations/{organization_id}/activity-choices', {
-    params: { path },
-  }).data.data;
+  const keys = useAll('/v1/organizations/{organization_id}/keys');
+  const choices = useData('/v1/organizations/{organization_id}/activity-choices');
   return (
     <FilterBar>
       <ChoiceFilter name="tool" label="Tool" options={asOptions(choices.tools)} />

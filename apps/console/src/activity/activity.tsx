@@ -1,8 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link, useSearchParams } from 'react-router';
-import { api } from '../api/client';
 import { usePages } from '../api/queries';
-import { useOrganizationPath } from '../shell/session';
 import { timeZone, When } from '../ui/dates';
 import { Panel } from '../ui/dialogs';
 import { ExportCsv, type Query, toSearch } from '../ui/filters';
@@ -13,8 +11,9 @@ import { count, duration, inWords, Money, Named, Nothing, Status } from '../ui/v
 import { ActivityFilters, useActivityQuery } from './activity-filters';
 import { billingOf, CallDetail } from './call-detail';
 
+const route = '/v1/organizations/{organization_id}/activity';
+
 export function Activity(): ReactNode {
-  const { organization_id } = useOrganizationPath();
   const [search, setSearch] = useSearchParams();
   const { call, ...filters } = Object.fromEntries(search) as Query;
   const query = useActivityQuery();
@@ -22,7 +21,7 @@ export function Activity(): ReactNode {
     <Page
       title="Activity"
       lead={`Every call, newest first. Dates and times are in ${timeZone}.`}
-      actions={<ExportCsv path={`/v1/organizations/${organization_id}/activity`} query={query} />}
+      actions={<ExportCsv route={route} query={query} />}
     >
       <Loads>
         <ActivityFilters />
@@ -40,12 +39,7 @@ export function Activity(): ReactNode {
 }
 
 function Calls({ query, linkTo }: { query: Query; linkTo: (id: string) => string }): ReactNode {
-  const path = useOrganizationPath();
-  const calls = usePages(['activity', path, query], (cursor) =>
-    api.GET('/v1/organizations/{organization_id}/activity', {
-      params: { path, query: { ...query, limit: 50, cursor } },
-    }),
-  );
+  const calls = usePages(route, { query: { ...query, limit: 50 } });
   return (
     <Table
       label="Calls"

@@ -1,7 +1,7 @@
 import { Fragment, type ReactNode } from 'react';
 import { Link } from 'react-router';
-import { hooks, type ItemOf } from '../api/client';
-import { useOrganizationPath } from '../shell/session';
+import type { ItemOf } from '../api/client';
+import { useData } from '../api/queries';
 import { Json } from '../ui/code';
 import { When } from '../ui/dates';
 import { toSearch } from '../ui/filters';
@@ -17,10 +17,7 @@ export function billingOf({ cached, billing_mode }: Call): string {
 }
 
 export function CallDetail({ id }: { id: string }): ReactNode {
-  const path = useOrganizationPath();
-  const call = hooks.useSuspenseQuery('get', '/v1/organizations/{organization_id}/activity/{id}', {
-    params: { path: { ...path, id } },
-  }).data.data;
+  const call = useData('/v1/organizations/{organization_id}/activity/{id}', { path: { id } });
   const named = (name: string | null, ownId: string | null): ReactNode =>
     ownId && <Named name={name ?? 'No longer there'} note={ownId} />;
   return (

@@ -1,22 +1,22 @@
-import {
-  type DataOf,
-  type ErrorBody,
-  type operations,
-  parseJson,
-  type paths,
-  stringifyJson,
-} from '@toolbooth/client';
+import { type DataOf, type ErrorBody, type operations, parseJson, stringifyJson } from '@toolbooth/client';
 import createClient from 'openapi-fetch';
-import createHooks from 'openapi-react-query';
 import { ApiError, hasCode } from './api-error';
+import { RouteRequest, type Routes } from './routes';
 
 /** Longer than any deadline of the server's. */
 const TIMEOUT_MS = 75_000;
 
 export type ItemOf<Name extends keyof operations> = DataOf<Name> extends (infer Item)[] ? Item : never;
 
-export const api = createClient<paths, 'application/json'>({ bodySerializer: stringifyJson, fetch: send });
-export const hooks = createHooks(api);
+export type RequestBody<Name extends keyof operations> = NonNullable<
+  operations[Name]['requestBody']
+>['content']['application/json'];
+
+export const api = createClient<Routes, 'application/json'>({
+  Request: RouteRequest as typeof Request,
+  bodySerializer: stringifyJson,
+  fetch: send,
+});
 
 async function send(request: Request): Promise<Response> {
   const signal = AbortSignal.any([request.signal, AbortSignal.timeout(TIMEOUT_MS)]);

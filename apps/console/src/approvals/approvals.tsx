@@ -1,10 +1,9 @@
+import { useQuery } from '@tanstack/react-query';
 import { type ErrorBody, stringifyJson } from '@toolbooth/client';
 import { type ReactNode, useState } from 'react';
-import { api, exactBodyOf, hooks, type ItemOf } from '../api/client';
-import { usePages } from '../api/queries';
-import { useMembers } from '../settings/use-members';
+import { api, bodyOf, exactBodyOf, type ItemOf } from '../api/client';
+import { type PageOf, useAll, usePagesOf } from '../api/queries';
 import { useProjects } from '../shell/projects';
-import { useOrganizationPath } from '../shell/session';
 import { Action } from '../ui/actions';
 import { Code } from '../ui/code';
 import { When } from '../ui/dates';
@@ -37,9 +36,11 @@ export function Approvals(): ReactNode {
 }
 
 export function ApprovalCount(): ReactNode {
-  const params = { path: useOrganizationPath() };
-  const waiting = hooks.useQuery('get', `${route}/count`, { params }, { refetchInterval: REFRESH_MS }).data
-    ?.data.count;
+  const { data: waiting } = useQuery({
+    queryKey: ['approval count'],
+    queryFn: async () => (await bodyOf(api.GET(`${route}/count`))).data.count,
+    refetchInterval: REFRESH_MS,
+  });
   return (
     !!waiting && (
       <span className="tag busy">
@@ -50,18 +51,11 @@ export function ApprovalCount(): ReactNode {
 }
 
 function Inbox(): ReactNode {
-  const path = useOrganizationPath();
   // A call that someone else decided leaves the list with its dialog, so the outcome is kept here.
   const [outcome, setOutcome] = useState<Outcome>();
-  const { items, more } = usePages(
-    ['approvals', path],
-    async (cursor) => ({
-      data: await exactBodyOf<{ data: Approval[]; next_cursor: string | null }>(
-        api.GET(route, { params: { path, query: { cursor, limit: 20 } }, parseAs: 'text' }),
-      ),
-    }),
-    REFRESH_MS,
-  );
+  const readPage = (cursor?: string): Promise<PageOf<Approval>> =>
+    exactBodyOf(api.GET(route, { params: { query: { cursor, limit: 20 } }, parseAs: 'text' }));
+  const { items, more } = usePagesOf(['approvals'], readPage, REFRESH_MS);
   return (
     <>
       {outcome &&
@@ -93,7 +87,7 @@ function Inbox(): ReactNode {
 }
 
 function Decisions({ of, onOutcome }: { of: Approval; onOutcome: (outcome: Outcome) => void }): ReactNode {
-  const path = { ...useOrganizationPath(), job_id: of.id };
+  const path = { job_id: of.id };
   const call = `${of.tool} for ${of.requested_by.label}`;
   const decide =
     (decision: 'approve' | 'deny') =>
@@ -125,7 +119,8 @@ function Decisions({ of, onOutcome }: { of: Approval; onOutcome: (outcome: Outco
 
 function Request({ of }: { of: Approval }): ReactNode {
   const { kind, id, label, subject, child_key_id, user_id } = of.requested_by;
-  const holder = useMembers().find((member) => member.id === user_id);
+  const members = useAll('/v1/organizations/{organization_id}/members');
+  const holder = members.find((member) => member.id === user_id);
   return (
     <>
       <Facts

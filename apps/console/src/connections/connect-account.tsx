@@ -2,12 +2,11 @@ import { useSuspenseQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { Link, Navigate, useLocation, useParams, useSearchParams } from 'react-router';
 import { api, bodyOf } from '../api/client';
-import { queries } from '../api/queries';
+import { queries, useData } from '../api/queries';
 import { useSession } from '../shell/session';
 import { Form, Submit } from '../ui/form';
 import { Page } from '../ui/page';
 import { Empty } from '../ui/states';
-import { useConnections } from './connections';
 
 const toConnections = <Link to="/connections">Go to your connections</Link>;
 
@@ -25,7 +24,7 @@ function Invitation({ sourceId }: { sourceId: string }): ReactNode {
   const { me } = useSession();
   const [query] = useSearchParams();
   const [isPending, setPending] = useState(false);
-  const connection = useConnections().find(({ source_id }) => source_id === sourceId);
+  const connection = useData('/v1/me/connections').find(({ source_id }) => source_id === sourceId);
   const madeFor = query.get('for') ?? undefined;
 
   if (madeFor !== undefined && madeFor !== me.id)
@@ -87,7 +86,7 @@ function Outcome({ sourceId }: { sourceId: string }): ReactNode {
     } catch (error) {
       return (error as Error).message;
     }
-    queries.removeQueries({ queryKey: ['get', '/v1/me/connections'] });
+    queries.removeQueries({ queryKey: ['/v1/me/connections'] });
     return null;
   };
   // A code works once, so this is never asked again.

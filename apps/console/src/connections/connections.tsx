@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { api, hooks, type ItemOf } from '../api/client';
+import { api, type ItemOf } from '../api/client';
+import { useData } from '../api/queries';
 import { Action } from '../ui/actions';
 import { When } from '../ui/dates';
 import { Page } from '../ui/page';
@@ -8,11 +9,7 @@ import { Empty } from '../ui/states';
 import { Table } from '../ui/table';
 import { count, Named, Status } from '../ui/values';
 
-export type Connection = ItemOf<'router.connections.list'>;
-
-export function useConnections(): Connection[] {
-  return hooks.useSuspenseQuery('get', '/v1/me/connections').data.data;
-}
+type Connection = ItemOf<'router.connections.list'>;
 
 export function Connections(): ReactNode {
   return (
@@ -29,7 +26,7 @@ function ConnectionList(): ReactNode {
   return (
     <Table
       label="Your connections"
-      rows={useConnections().map((each) => ({ id: each.source_id, ...each }))}
+      rows={useData('/v1/me/connections').map((each) => ({ id: each.source_id, ...each }))}
       empty={<Empty title="Nothing to connect">No tool source here asks for your own account.</Empty>}
       columns={[
         [

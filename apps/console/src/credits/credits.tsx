@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect } from 'react';
-import { api, bodyOf, hooks } from '../api/client';
-import { refresh, usePages, useRefreshEvery } from '../api/queries';
-import { useOrganizationPath, useSession } from '../shell/session';
+import { api, bodyOf } from '../api/client';
+import { refresh, useData, usePages, useRefreshEvery } from '../api/queries';
+import { useSession } from '../shell/session';
 import { Action, type Submission } from '../ui/actions';
 import { When } from '../ui/dates';
 import { Input } from '../ui/fields';
@@ -15,16 +15,13 @@ import { dollars, inWords, Money, Nothing, Status, toAmountText } from '../ui/va
 const AWAIT_PAYMENT_MS = 3000;
 
 export function Credits(): ReactNode {
-  const path = useOrganizationPath();
-  const params = { path };
-  const account = hooks.useSuspenseQuery('get', '/v1/organizations/{organization_id}/account', { params })
-    .data.data;
+  const account = useData('/v1/organizations/{organization_id}/account');
   // Back from paying, the page watches for Stripe's word.
   useRefreshEvery(useFilters('purchase').purchase ? AWAIT_PAYMENT_MS : false);
   const buy = async (filled: Filled, { idempotencyKey }: Submission): Promise<void> => {
     const { data } = await bodyOf(
       api.POST('/v1/organizations/{organization_id}/purchases', {
-        params: { path, header: { 'Idempotency-Key': idempotencyKey } },
+        params: { header: { 'Idempotency-Key': idempotencyKey } },
         body: { amount: filled.text('amount') },
       }),
     );
@@ -32,7 +29,6 @@ export function Credits(): ReactNode {
   };
   const setAlert = (filled: Filled): Promise<unknown> =>
     api.PATCH('/v1/organizations/{organization_id}/account', {
-      params,
       body: { low_balance_threshold: filled.text('low_balance_threshold') },
     });
   return (
@@ -99,12 +95,7 @@ export function Credits(): ReactNode {
 }
 
 function Purchases(): ReactNode {
-  const path = useOrganizationPath();
-  const purchases = usePages(['purchases', path], (cursor) =>
-    api.GET('/v1/organizations/{organization_id}/purchases', {
-      params: { path, query: { cursor, limit: 10 } },
-    }),
-  );
+  const purchases = usePages('/v1/organizations/{organization_id}/purchases', { query: { limit: 10 } });
   const { can } = useSession();
   // Listing asks Stripe, and so can credit a payment after the balance was read.
   const paid = purchases.items.filter(({ status }) => status === 'paid').length;
@@ -137,10 +128,7 @@ function Purchases(): ReactNode {
 }
 
 function History(): ReactNode {
-  const path = useOrganizationPath();
-  const entries = usePages(['credits', path], (cursor) =>
-    api.GET('/v1/organizations/{organization_id}/credits', { params: { path, query: { cursor } } }),
-  );
+  const entries = usePages('/v1/organizations/{organization_id}/credits');
   return (
     <Table
       label="Credit history"

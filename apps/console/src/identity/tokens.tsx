@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { api, bodyOf, type ItemOf } from '../api/client';
 import { usePages } from '../api/queries';
-import { useOrganizationPath, useSession } from '../shell/session';
+import { useSession } from '../shell/session';
 import { Action } from '../ui/actions';
 import { ShownOnce } from '../ui/code';
 import { When } from '../ui/dates';
@@ -24,18 +24,15 @@ const roles = [
 ] as const;
 
 export function Tokens(): ReactNode {
-  const path = useOrganizationPath();
   const { can } = useSession();
-  const tokens = usePages(['tokens', path], (cursor) =>
-    api.GET(route, { params: { path, query: { cursor } } }),
-  );
+  const tokens = usePages(route);
   const create = async (filled: Filled): Promise<ReactNode> => {
     const body = {
       name: filled.text('name'),
       role: filled.text('role') as Token['role'],
       expires_at: expiryIn(filled),
     };
-    const { data } = await bodyOf(api.POST(route, { params: { path }, body }));
+    const { data } = await bodyOf(api.POST(route, { body }));
     return <ShownOnce what="token" secret={data.token} />;
   };
   const action = (
@@ -79,7 +76,7 @@ export function Tokens(): ReactNode {
 }
 
 function Revoke({ of: { id, name } }: { of: Token }): ReactNode {
-  const params = { path: { ...useOrganizationPath(), token_id: id } };
+  const params = { path: { token_id: id } };
   return (
     <Action
       label="Revoke"

@@ -2,10 +2,10 @@ import { type ReactNode, useState } from 'react';
 import { RuleFields } from '../access/rule-fields';
 import { rulesIn } from '../access/rules';
 import { RulesLink } from '../access/rules-link';
-import { api, hooks, type ItemOf } from '../api/client';
-import { usePages } from '../api/queries';
+import { api, type ItemOf, type RequestBody } from '../api/client';
+import { useData, usePages } from '../api/queries';
 import { useProjects } from '../shell/projects';
-import { useOrganizationPath, useSession } from '../shell/session';
+import { useSession } from '../shell/session';
 import { Action, Edit } from '../ui/actions';
 import { When } from '../ui/dates';
 import { Input, Select } from '../ui/fields';
@@ -21,12 +21,9 @@ type Trust = ItemOf<'auth.trusts.list'>;
 const route = '/v1/organizations/{organization_id}/trusts';
 
 export function Trusts(): ReactNode {
-  const path = useOrganizationPath();
   const { can } = useSession();
   const { nameOf } = useProjects();
-  const trusts = usePages(['trusts', path], (cursor) =>
-    api.GET(route, { params: { path, query: { cursor } } }),
-  );
+  const trusts = usePages(route);
   return (
     <Section
       title="Trusts"
@@ -68,12 +65,8 @@ export function Trusts(): ReactNode {
   );
 }
 
-function useIssuers(): ItemOf<'auth.issuers.list'>[] {
-  return hooks.useSuspenseQuery('get', '/v1/admin/issuers').data.data;
-}
-
 function IssuerProblems(): ReactNode {
-  const issuers = useIssuers();
+  const issuers = useData('/v1/admin/issuers');
   if (issuers.length === 0)
     return (
       <p className="notice">
@@ -89,14 +82,12 @@ function IssuerProblems(): ReactNode {
 }
 
 function CreateTrust(): ReactNode {
-  const path = useOrganizationPath();
   const create = (filled: Filled): Promise<unknown> =>
     api.POST(route, {
-      params: { path },
       body: { project_id: filled.text('project_id'), ...trustIn(filled), ...rulesIn(filled) },
     });
   return (
-    useIssuers().length > 0 && (
+    useData('/v1/admin/issuers').length > 0 && (
       <Action label="Create trust" kind="primary" run={create}>
         <NewTrustFields />
       </Action>
@@ -124,7 +115,7 @@ function NewTrustFields(): ReactNode {
 }
 
 function TrustActions({ of }: { of: Trust }): ReactNode {
-  const params = { path: { ...useOrganizationPath(), trust_id: of.id } };
+  const params = { path: { trust_id: of.id } };
   const { can } = useSession();
   return (
     <>
@@ -158,7 +149,8 @@ function TrustActions({ of }: { of: Trust }): ReactNode {
 }
 
 function OperatorFields({ of }: { of?: Trust }): ReactNode {
-  const issuers = new Set([...useIssuers().map(({ issuer }) => issuer), ...(of ? [of.issuer] : [])]);
+  const listed = useData('/v1/admin/issuers').map(({ issuer }) => issuer);
+  const issuers = new Set([...listed, ...(of ? [of.issuer] : [])]);
   return (
     <>
       <Input label="Name" name="name" required defaultValue={of?.name} />
@@ -190,10 +182,7 @@ function SharedFields({ of }: { of?: Trust }): ReactNode {
   );
 }
 
-function trustIn(
-  filled: Filled,
-): ReturnType<typeof limitIn> &
-  Pick<Trust, 'name' | 'issuer' | 'audience' | 'subject' | 'requests_per_minute'> {
+function trustIn(filled: Filled): RequestBody<'auth.trusts.create'> {
   return {
     name: filled.text('name'),
     issuer: filled.text('issuer'),

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { hasCode } from '../api/api-error';
 import { api, exactBodyOf } from '../api/client';
 import type { ProjectHeaders } from '../shell/projects';
-import { useOrganizationPath, useSession } from '../shell/session';
+import { useSession } from '../shell/session';
 import { Json } from '../ui/code';
 import { Problem } from '../ui/states';
 
@@ -17,7 +17,7 @@ export function JobRequest({
   headers: ProjectHeaders | undefined;
 }): ReactNode {
   const { can } = useSession();
-  const path = { ...useOrganizationPath(), job_id };
+  const path = { job_id };
   const { data, error } = useQuery({
     queryKey: ['job request', job_id],
     queryFn: () =>

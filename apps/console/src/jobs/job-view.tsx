@@ -4,7 +4,6 @@ import type { ReactNode } from 'react';
 import { api, exactBodyOf } from '../api/client';
 import { queries } from '../api/queries';
 import type { ProjectHeaders } from '../shell/projects';
-import { useOrganizationPath } from '../shell/session';
 import { ResultView } from '../tools/result-view';
 import { Action } from '../ui/actions';
 import { Problem } from '../ui/states';
@@ -70,7 +69,6 @@ export function CancelJob({
   job: Standing;
   headers: ProjectHeaders | undefined;
 }): ReactNode {
-  const path = { ...useOrganizationPath(), job_id: id };
   if (status !== 'running') return null;
   return (
     <Action
@@ -79,7 +77,9 @@ export function CancelJob({
       run={() =>
         headers
           ? api.DELETE('/v1/tools/jobs/{id}', { params: { path: { id } }, headers })
-          : api.DELETE('/v1/organizations/{organization_id}/jobs/{job_id}', { params: { path } })
+          : api.DELETE('/v1/organizations/{organization_id}/jobs/{job_id}', {
+              params: { path: { job_id: id } },
+            })
       }
     >
       <p>Work that the provider has done, or cannot stop, is still charged.</p>

@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { api } from '../api/client';
-import { usePages } from '../api/queries';
+import { type Pages, usePages } from '../api/queries';
 import { CannotCall, type ProjectHeaders, useProjects } from '../shell/projects';
-import { useOrganizationPath, useSession } from '../shell/session';
+import { useSession } from '../shell/session';
 import { When } from '../ui/dates';
 import { PanelButton } from '../ui/dialogs';
 import { ChoiceFilter, useFilters } from '../ui/filters';
@@ -49,18 +48,13 @@ export function Jobs(): ReactNode {
 
 /** Without `headers`, as for an admin who asks or an operator from outside, it lists the organization's jobs and shows no results. */
 function JobList({ headers }: { headers: ProjectHeaders | undefined }): ReactNode {
-  const path = useOrganizationPath();
   const { nameOf } = useProjects();
-  const jobs = usePages<ListedJob>(
-    ['jobs', path, headers],
-    (cursor) => {
-      const query = { cursor, limit: 50 };
-      return headers
-        ? api.GET('/v1/tools/jobs', { headers, params: { query } })
-        : api.GET('/v1/organizations/{organization_id}/jobs', { params: { path, query } });
-    },
-    2 * LIVE_MS,
-  );
+  const route = headers ? '/v1/tools/jobs' : '/v1/organizations/{organization_id}/jobs';
+  const jobs: Pages<ListedJob> = usePages(route, {
+    query: { limit: 50 },
+    headers,
+    refetchInterval: 2 * LIVE_MS,
+  });
   const buttons = (job: ListedJob): ReactNode => (
     <>
       <CancelJob job={job} headers={headers} />

@@ -2,10 +2,10 @@ import type { ReactNode } from 'react';
 import { RuleFields } from '../access/rule-fields';
 import { rulesIn } from '../access/rules';
 import { RulesLink } from '../access/rules-link';
-import { api, bodyOf, type ItemOf } from '../api/client';
+import { api, bodyOf, type ItemOf, type RequestBody } from '../api/client';
 import { usePages } from '../api/queries';
 import { useProjects } from '../shell/projects';
-import { useOrganizationPath, useSession } from '../shell/session';
+import { useSession } from '../shell/session';
 import { Action, Edit } from '../ui/actions';
 import { ShownOnce } from '../ui/code';
 import { When } from '../ui/dates';
@@ -20,13 +20,10 @@ import { count, Named, Status } from '../ui/values';
 type Key = ItemOf<'auth.keys.list'>;
 
 export function ApiKeys(): ReactNode {
-  const path = useOrganizationPath();
   const { current } = useProjects();
   const create = async (filled: Filled): Promise<ReactNode> => {
     const body = { ...keyIn(filled), ...rulesIn(filled), project_id: current?.id };
-    const { data } = await bodyOf(
-      api.POST('/v1/organizations/{organization_id}/keys', { params: { path }, body }),
-    );
+    const { data } = await bodyOf(api.POST('/v1/organizations/{organization_id}/keys', { body }));
     return <ShownOnce what="key" secret={data.key} />;
   };
   const action = current && (
@@ -43,15 +40,12 @@ export function ApiKeys(): ReactNode {
 }
 
 function KeyList(): ReactNode {
-  const path = useOrganizationPath();
   const { all, nameOf } = useProjects();
   const statusOf = ({ status, project_id }: Key): string =>
     status === 'active' && all.some(({ id, archived }) => archived && id === project_id)
       ? 'project_archived'
       : status;
-  const keys = usePages(['keys', path], (cursor) =>
-    api.GET('/v1/organizations/{organization_id}/keys', { params: { path, query: { cursor } } }),
-  );
+  const keys = usePages('/v1/organizations/{organization_id}/keys');
   return (
     <Table
       label="Key list"
@@ -89,7 +83,7 @@ function liveChildrenOf({ live_children }: Key): string {
 }
 
 function KeyActions({ of }: { of: Key }): ReactNode {
-  const params = { path: { ...useOrganizationPath(), key_id: of.id } };
+  const params = { path: { key_id: of.id } };
   const route = '/v1/organizations/{organization_id}/keys/{key_id}';
   const staysDisabled = !useSession().can('admin') && of.set_by_admin.includes('disabled');
   return (
@@ -137,9 +131,7 @@ function KeyFields({ of }: { of?: Key }): ReactNode {
   );
 }
 
-function keyIn(
-  filled: Filled,
-): ReturnType<typeof limitIn> & Pick<Key, 'name' | 'expires_at' | 'requests_per_minute'> {
+function keyIn(filled: Filled): RequestBody<'auth.keys.create'> {
   return {
     name: filled.text('name'),
     ...limitIn(filled),

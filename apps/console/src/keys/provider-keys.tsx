@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { api, bodyOf, hooks, type ItemOf } from '../api/client';
-import { useOrganizationPath } from '../shell/session';
+import { api, bodyOf, type ItemOf } from '../api/client';
+import { useData } from '../api/queries';
 import { Action, Edit } from '../ui/actions';
 import { When } from '../ui/dates';
 import { Checkbox, Input, Select } from '../ui/fields';
@@ -12,12 +12,6 @@ import { dollars, Named, Status } from '../ui/values';
 
 type Key = ItemOf<'router.provider-keys.list'>;
 
-export function useProviderKeys(): Key[] {
-  const params = { path: useOrganizationPath() };
-  return hooks.useSuspenseQuery('get', '/v1/organizations/{organization_id}/provider-keys', { params }).data
-    .data;
-}
-
 /** What is wrong with a key that is not working, and what that costs. */
 export function troubleWith({ provider, hint, state, exclusive }: Key): string {
   if (state === 'dropped')
@@ -28,16 +22,11 @@ export function troubleWith({ provider, hint, state, exclusive }: Key): string {
 }
 
 export function ProviderKeys(): ReactNode {
-  const path = useOrganizationPath();
-  const params = { path };
-  const keys = useProviderKeys();
-  const providers = hooks.useSuspenseQuery('get', '/v1/organizations/{organization_id}/providers', { params })
-    .data.data;
-  const account = hooks.useSuspenseQuery('get', '/v1/organizations/{organization_id}/account', { params })
-    .data.data;
+  const keys = useData('/v1/organizations/{organization_id}/provider-keys');
+  const providers = useData('/v1/organizations/{organization_id}/providers');
+  const account = useData('/v1/organizations/{organization_id}/account');
   const add = (filled: Filled): Promise<unknown> =>
     api.POST('/v1/organizations/{organization_id}/provider-keys', {
-      params,
       body: { provider: filled.text('provider'), key: filled.text('key'), ...choicesIn(filled) },
     });
   return (
@@ -102,7 +91,7 @@ export function ProviderKeys(): ReactNode {
 }
 
 function KeyActions({ of }: { of: Key }): ReactNode {
-  const params = { path: { ...useOrganizationPath(), provider_key_id: of.id } };
+  const params = { path: { provider_key_id: of.id } };
   const route = '/v1/organizations/{organization_id}/provider-keys/{provider_key_id}';
   const isStored = of.state !== 'dropped';
   const test = async (): Promise<ReactNode> => {

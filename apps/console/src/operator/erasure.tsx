@@ -57,11 +57,7 @@ function Erase({ name, run, children }: EraseProps): ReactNode {
 
 /** Those under way, and those that ended in the last 15 minutes. Only their ids are left. */
 export function Erasures({ of: kind }: { of: 'organization' | 'person' }): ReactNode {
-  const { items, more } = usePages(
-    ['erasures'],
-    (cursor) => api.GET('/v1/admin/erasures', { params: { query: { cursor } } }),
-    REFRESH_MS,
-  );
+  const { items, more } = usePages('/v1/admin/erasures', { refetchInterval: REFRESH_MS });
   return (
     <Table
       label="Erasures"

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { countRules } from '../access/rules-link';
-import { api, bodyOf, hooks, type ItemOf } from '../api/client';
-import { usePages } from '../api/queries';
+import { api, bodyOf, type ItemOf } from '../api/client';
+import { type PageOf, useData, usePagesOf } from '../api/queries';
 import { homeOf } from '../shell/session';
 import { Action, Edit, type Submission } from '../ui/actions';
 import { ShownOnce } from '../ui/code';
@@ -18,7 +18,7 @@ import { SsoGroupsField, ssoGroupsIn } from './sso-groups';
 import { Suspension } from './suspension';
 
 type Organization = ItemOf<'auth.organizations.list'>;
-type Account = ItemOf<'billing.accounts.list'>;
+type WithAccount = Organization & { account: ItemOf<'billing.accounts.list'> };
 
 export function Organizations(): ReactNode {
   const { search } = useFilters('search');
@@ -55,32 +55,23 @@ export function Organizations(): ReactNode {
   );
 }
 
-async function readPage(
-  search: string | undefined,
-  cursor: string | undefined,
-): Promise<{ data: { data: (Organization & { account: Account })[]; next_cursor: string | null } }> {
-  const page = await bodyOf(
-    api.GET('/v1/admin/organizations', { params: { query: { search, cursor, limit: 25 } } }),
-  );
-  const accountOf = (id: string): Promise<{ data: Account }> =>
-    bodyOf(
-      api.GET('/v1/organizations/{organization_id}/account', { params: { path: { organization_id: id } } }),
-    );
-  return {
-    data: {
-      ...page,
-      data: await Promise.all(
-        page.data.map(async (each) => ({ ...each, account: (await accountOf(each.id)).data })),
-      ),
-    },
-  };
+async function readPage(search?: string, cursor?: string): Promise<PageOf<WithAccount>> {
+  const query = { search, cursor, limit: 25 };
+  const page = await bodyOf(api.GET('/v1/admin/organizations', { params: { query } }));
+  return { ...page, data: await Promise.all(page.data.map(withAccount)) };
+}
+
+async function withAccount(organization: Organization): Promise<WithAccount> {
+  const params = { path: { organization_id: organization.id } };
+  const { data } = await bodyOf(api.GET('/v1/organizations/{organization_id}/account', { params }));
+  return { ...organization, account: data };
 }
 
 function OrganizationList({ search }: { search: string | undefined }): ReactNode {
   return (
     <Table
       label="Organization list"
-      rows={usePages(['organizations', search], (cursor) => readPage(search, cursor))}
+      rows={usePagesOf(['organizations', search], (cursor) => readPage(search, cursor))}
       empty={<Empty title={search ? 'No organization matches' : 'No organizations yet'} />}
       columns={[
         [
@@ -130,7 +121,7 @@ function OrganizationList({ search }: { search: string | undefined }): ReactNode
   );
 }
 
-function AccountActions({ name, slug, sso_groups, account }: Organization & { account: Account }): ReactNode {
+function AccountActions({ name, slug, sso_groups, account }: WithAccount): ReactNode {
   const path = { organization_id: account.organization_id };
   const credit =
     (sign: '' | '-') =>
@@ -211,7 +202,7 @@ function CreditFields(): ReactNode {
 }
 
 function PlanField({ plan }: { plan: string }): ReactNode {
-  const plans = hooks.useSuspenseQuery('get', '/v1/admin/plans').data.data;
+  const plans = useData('/v1/admin/plans');
   return (
     <Select label="Plan" name="plan" defaultValue={plan} options={plans.map(({ id }) => [id, inWords(id)])} />
   );

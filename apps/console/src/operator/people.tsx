@@ -29,9 +29,7 @@ export function People(): ReactNode {
 }
 
 function PeopleList({ search }: { search: string | undefined }): ReactNode {
-  const people = usePages(['people', search], (cursor) =>
-    api.GET('/v1/admin/people', { params: { query: { cursor, search } } }),
-  );
+  const people = usePages('/v1/admin/people', { query: { search } });
   return (
     <Table
       label="People list"

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { hooks } from '../api/client';
+import { useData } from '../api/queries';
 import { Section } from '../ui/page';
 import { Table } from '../ui/table';
 import { count, inWords, Money, Named } from '../ui/values';
@@ -16,7 +16,7 @@ export function Plans(): ReactNode {
     >
       <Table
         label="Plan list"
-        rows={hooks.useSuspenseQuery('get', '/v1/admin/plans').data.data}
+        rows={useData('/v1/admin/plans')}
         empty={null}
         columns={[
           ['Plan', ({ id }) => <Named name={inWords(id)} note={id} />],

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { hooks } from '../api/client';
+import { useData } from '../api/queries';
 import { When } from '../ui/dates';
 import { Section } from '../ui/page';
 import { Empty } from '../ui/states';
@@ -7,8 +7,7 @@ import { Table } from '../ui/table';
 import { count, duration, inWords, Named, Nothing, Status } from '../ui/values';
 
 export function ProviderHealth(): ReactNode {
-  const providers = hooks.useSuspenseQuery('get', '/v1/admin/providers', undefined, { refetchInterval: 5000 })
-    .data.data;
+  const providers = useData('/v1/admin/providers', { refetchInterval: 5000 });
   return (
     <Section
       title="Provider health"

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { api, type ItemOf } from '../api/client';
+import type { ItemOf } from '../api/client';
 import { useAll } from '../api/queries';
 import { ChoiceFilter, ExportCsv, useFilters } from '../ui/filters';
 import { Section, Stats } from '../ui/page';
@@ -52,7 +52,7 @@ export function Revenue(): ReactNode {
     <>
       <ChoiceFilter name="by" label="Group by" unset="Organization" options={options} />
       <PeriodFilter />
-      <ExportCsv path="/v1/admin/usage" query={{ ...period.query, group_by: groupings[by].groupBy }} />
+      <ExportCsv route="/v1/admin/usage" query={{ ...period.query, group_by: groupings[by].groupBy }} />
     </>
   );
   return (
@@ -65,9 +65,7 @@ export function Revenue(): ReactNode {
 }
 
 function useUsage({ query }: Period, group_by: string): Usage[] {
-  return useAll(['revenue', query, group_by], (cursor) =>
-    api.GET('/v1/admin/usage', { params: { query: { ...query, group_by, cursor, limit: 1000 } } }),
-  );
+  return useAll('/v1/admin/usage', { query: { ...query, group_by } });
 }
 
 function Report({ period, by }: { period: Period; by: Grouping }): ReactNode {

@@ -1,20 +1,11 @@
 import { type ReactNode, useState } from 'react';
-import type { ItemOf } from '../api/client';
+import type { ItemOf, RequestBody } from '../api/client';
 import { Checkbox, Input, Select } from '../ui/fields';
 import type { Filled } from '../ui/filled';
 
 type Source = ItemOf<'router.tool-sources.list'>;
 
-interface Client {
-  client_id: string;
-  client_secret: string;
-  token_url: string;
-  scopes: string[] | null;
-}
-
-type Auth =
-  | ({ type: 'client_credentials' } & Client)
-  | ({ type: 'oauth'; authorization_url?: string } & Partial<Client>);
+type SourceAuth = Pick<RequestBody<'router.tool-sources.create'>, 'auth' | 'forward_identity'>;
 
 const types = [
   ['', 'Headers only'],
@@ -90,13 +81,13 @@ export function SourceAuthFields({ of }: { of?: Source }): ReactNode {
 }
 
 /** A blank field is left out: the server keeps a stored secret, and names whatever is missing. */
-export function sourceAuthIn(filled: Filled): { auth: Auth | null; forward_identity: boolean } {
+export function sourceAuthIn(filled: Filled): SourceAuth {
   const given = ['type', 'client_id', 'client_secret', 'authorization_url', 'token_url']
     .map((field) => [field, filled.text(`auth.${field}`)])
     .filter(([, value]) => value);
   const scopes = filled.optional('auth.scopes')?.split(/\s+/) ?? null;
   return {
-    auth: filled.text('auth.type') ? ({ ...Object.fromEntries(given), scopes } as Auth) : null,
+    auth: filled.text('auth.type') ? ({ ...Object.fromEntries(given), scopes } as SourceAuth['auth']) : null,
     forward_identity: filled.isChecked('forward_identity'),
   };
 }

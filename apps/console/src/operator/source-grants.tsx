@@ -37,9 +37,7 @@ export function SourceGrants({ of }: { of: Source }): ReactNode {
 
 /** A new source is open to nobody, unless there is only one organization. */
 export function GrantFields({ grant }: { grant?: Grant }): ReactNode {
-  const organizations = useAll(['organizations'], (cursor) =>
-    api.GET('/v1/admin/organizations', { params: { query: { cursor, limit: 1000 } } }),
-  );
+  const organizations = useAll('/v1/admin/organizations');
   const chosen = grant ?? (organizations.length === 1 ? organizations.map(({ id }) => id) : []);
   return (
     <div className="grant">

@@ -1,6 +1,7 @@
 import { type ReactNode, useRef, useState } from 'react';
 import { Link } from 'react-router';
-import { api, bodyOf, hooks, type ItemOf } from '../api/client';
+import { api, bodyOf, type ItemOf, type RequestBody } from '../api/client';
+import { useData } from '../api/queries';
 import { Action, Edit } from '../ui/actions';
 import { When } from '../ui/dates';
 import { PanelButton } from '../ui/dialogs';
@@ -23,7 +24,7 @@ const types = [
 ] as const;
 
 export function ToolSources(): ReactNode {
-  const sources = hooks.useSuspenseQuery('get', '/v1/admin/tool-sources').data.data;
+  const sources = useData('/v1/admin/tool-sources');
   const added = useRef<string>(undefined);
   const [choosingFor, setChoosingFor] = useState<string>();
   const create = async (filled: Filled): Promise<void> => {
@@ -226,14 +227,7 @@ function SourceFields({ of }: { of?: Source }): ReactNode {
   );
 }
 
-function sourceIn(filled: Filled): ReturnType<typeof sourceAuthIn> & {
-  url: string;
-  base_url: string | null;
-  price: string;
-  resources: boolean;
-  prompts: boolean;
-  headers?: Record<string, string>;
-} {
+function sourceIn(filled: Filled): Omit<RequestBody<'router.tool-sources.create'>, 'id' | 'type'> {
   const lines = filled
     .text('headers')
     .split('\n')

@@ -1,9 +1,7 @@
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { hooks } from '../api/client';
-import { useRefreshEvery } from '../api/queries';
-import { useOrganizationPath } from '../shell/session';
+import { useData, useRefreshEvery } from '../api/queries';
 import { snippetsOf } from '../tools/snippets';
 import { Code } from '../ui/code';
 import { Section } from '../ui/page';
@@ -17,10 +15,7 @@ export function FirstSteps({ hasCredits }: { hasCredits: boolean }): ReactNode {
     body: { arguments: { url: 'https://example.com' } },
     isJob: false,
   });
-  const path = useOrganizationPath();
-  const keys = hooks.useSuspenseQuery('get', '/v1/organizations/{organization_id}/keys', {
-    params: { path, query: { limit: 1 } },
-  }).data.data;
+  const keys = useData('/v1/organizations/{organization_id}/keys', { query: { limit: 1 } });
   return (
     <Section title="Make your first call">
       <ol className="card steps">

@@ -1,14 +1,15 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { useMyInvitations } from '../account/my-invitations';
-import { troubleWith, useProviderKeys } from '../keys/provider-keys';
+import { useData } from '../api/queries';
+import { troubleWith } from '../keys/provider-keys';
 import { useSession } from '../shell/session';
 
 /** What needs attention before any figure is read. */
 export function Notices(): ReactNode {
   const { isSandbox } = useSession();
-  const invitations = useMyInvitations();
-  const failing = useProviderKeys().filter(({ state }) => state !== 'working');
+  const invitations = useData('/v1/me/invitations');
+  const keys = useData('/v1/organizations/{organization_id}/provider-keys');
+  const failing = keys.filter(({ state }) => state !== 'working');
   return (
     <>
       {isSandbox && (

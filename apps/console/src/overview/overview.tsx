@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
-import { api, hooks, type ItemOf } from '../api/client';
-import { useAll, useRefreshEvery } from '../api/queries';
-import { useOrganizationPath } from '../shell/session';
+import type { ItemOf } from '../api/client';
+import { useAll, useData, useRefreshEvery } from '../api/queries';
 import { ChoiceFilter, useFilters } from '../ui/filters';
 import { Page, Stats } from '../ui/page';
 import { Empty, Loads } from '../ui/states';
@@ -53,10 +52,7 @@ export function Overview(): ReactNode {
 }
 
 function Usage({ period: { days, phrase, query }, by }: { period: Period; by: Grouping }): ReactNode {
-  const path = useOrganizationPath();
-  const account = hooks.useSuspenseQuery('get', '/v1/organizations/{organization_id}/account', {
-    params: { path },
-  }).data.data;
+  const account = useData('/v1/organizations/{organization_id}/account');
   const totals = useTotals(query, by);
   // Rows by tag add up to more than the total.
   const all = figuresOf(useTotals(query, by === 'tag' ? 'tool' : by));
@@ -121,12 +117,7 @@ function Usage({ period: { days, phrase, query }, by }: { period: Period; by: Gr
 }
 
 function useTotals(query: Period['query'], by: Grouping): Total[] {
-  const path = useOrganizationPath();
-  return useAll(['usage', path, query, by], (cursor) =>
-    api.GET('/v1/organizations/{organization_id}/usage', {
-      params: { path, query: { ...query, group_by: `day,${by}`, cursor, limit: 1000 } },
-    }),
-  );
+  return useAll('/v1/organizations/{organization_id}/usage', { query: { ...query, group_by: `day,${by}` } });
 }
 
 function figuresOf(rows: Total[]): Pick<Total, 'calls' | 'errors' | 'cost' | 'charged'> {

@@ -4,7 +4,6 @@ import { RulesLink } from '../access/rules-link';
 import { api, type ItemOf } from '../api/client';
 import { usePages } from '../api/queries';
 import { useProjects } from '../shell/projects';
-import { useOrganizationPath } from '../shell/session';
 import { Action, Edit } from '../ui/actions';
 import { When } from '../ui/dates';
 import { LimitFields, limitIn, SetByAdmin, Spent } from '../ui/limits';
@@ -14,11 +13,8 @@ import { Table } from '../ui/table';
 import { Named } from '../ui/values';
 
 export function Apps(): ReactNode {
-  const path = useOrganizationPath();
   const { nameOf } = useProjects();
-  const apps = usePages(['apps', path], (cursor) =>
-    api.GET('/v1/organizations/{organization_id}/apps', { params: { path, query: { cursor } } }),
-  );
+  const apps = usePages('/v1/organizations/{organization_id}/apps');
   return (
     <Section title="Connected apps" lead="An app can call tools, and nothing else.">
       <Table
@@ -43,7 +39,7 @@ export function Apps(): ReactNode {
 }
 
 function AppActions({ of }: { of: ItemOf<'auth.apps.list'> }): ReactNode {
-  const params = { path: { ...useOrganizationPath(), app_id: of.id } };
+  const params = { path: { app_id: of.id } };
   const route = '/v1/organizations/{organization_id}/apps/{app_id}';
   return (
     <>

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
-import { api, type ItemOf } from '../api/client';
-import { type Pages, usePages } from '../api/queries';
-import { useOrganizationPath } from '../shell/session';
+import type { ItemOf } from '../api/client';
+import { usePages } from '../api/queries';
 import { Json } from '../ui/code';
 import { When } from '../ui/dates';
 import { PanelButton } from '../ui/dialogs';
@@ -18,37 +17,18 @@ const organizationColumn: Column<AuditRecord> = [
   (record) => record.organization_name ?? <Nothing />,
 ];
 
-export function OrganizationAuditLog(): ReactNode {
-  const path = useOrganizationPath();
-  const records = usePages(['audit', path], (cursor) =>
-    api.GET('/v1/organizations/{organization_id}/audit-log', {
-      params: { path, query: { cursor, limit: 50 } },
-    }),
-  );
-  return <AuditLog records={records} url={`/v1/organizations/${path.organization_id}/audit-log`} />;
-}
-
 export function WholeAuditLog(): ReactNode {
-  const records = usePages(['audit'], (cursor) =>
-    api.GET('/v1/admin/audit-log', { params: { query: { cursor, limit: 50 } } }),
-  );
-  return <AuditLog records={records} url="/v1/admin/audit-log" isWhole />;
+  return <AuditLog isWhole />;
 }
 
-function AuditLog({
-  records,
-  url,
-  isWhole,
-}: {
-  isWhole?: boolean;
-  records: Pages<AuditRecord>;
-  url: string;
-}): ReactNode {
+export function AuditLog({ isWhole }: { isWhole?: boolean }): ReactNode {
+  const route = isWhole ? '/v1/admin/audit-log' : '/v1/organizations/{organization_id}/audit-log';
+  const records = usePages(route, { query: { limit: 50 } });
   return (
     <Section
       title="Audit log"
       lead="Every change and sign-in, and who made it."
-      actions={<ExportCsv path={url} />}
+      actions={<ExportCsv route={route} />}
     >
       <Table
         label="Audit records"

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { api, bodyOf, type ItemOf } from '../api/client';
 import { usePages } from '../api/queries';
-import { useOrganizationPath, useSession } from '../shell/session';
+import { useSession } from '../shell/session';
 import { Action, Edit } from '../ui/actions';
 import { MailedLink } from '../ui/code';
 import { When } from '../ui/dates';
@@ -31,16 +31,11 @@ function RoleField({ label, role }: { label: string; role?: Member['role'] }): R
 const roleIn = (filled: Filled): Member['role'] => filled.text('role') as Member['role'];
 
 export function Members(): ReactNode {
-  const path = useOrganizationPath();
   const { can } = useSession();
-  const members = usePages(['members', path], (cursor) =>
-    api.GET('/v1/organizations/{organization_id}/members', { params: { path, query: { cursor } } }),
-  );
+  const members = usePages('/v1/organizations/{organization_id}/members');
   const invite = async (filled: Filled): Promise<ReactNode> => {
     const body = { email: filled.text('email'), role: roleIn(filled) };
-    const { data } = await bodyOf(
-      api.POST('/v1/organizations/{organization_id}/invitations', { params: { path }, body }),
-    );
+    const { data } = await bodyOf(api.POST('/v1/organizations/{organization_id}/invitations', { body }));
     return <MailedLink what="invitation link" to={data.email} {...data} />;
   };
   const owners = members.items.filter(({ role, disabled }) => role === 'owner' && !disabled);
@@ -99,7 +94,7 @@ function warningIn({ data }: { data: { warning: string | null } }): ReactNode {
 }
 
 function MemberActions({ of }: { of: Member }): ReactNode {
-  const params = { path: { ...useOrganizationPath(), user_id: of.id } };
+  const params = { path: { user_id: of.id } };
   const route = '/v1/organizations/{organization_id}/members/{user_id}';
   const ssoNote = of.follows_sso_groups && (
     <p>
@@ -133,13 +128,10 @@ function MemberActions({ of }: { of: Member }): ReactNode {
 }
 
 function Invitations(): ReactNode {
-  const path = useOrganizationPath();
-  const invitations = usePages(['invitations', path], (cursor) =>
-    api.GET('/v1/organizations/{organization_id}/invitations', { params: { path, query: { cursor } } }),
-  );
+  const invitations = usePages('/v1/organizations/{organization_id}/invitations');
   const withdraw = (invitation_id: string): Promise<unknown> =>
     api.DELETE('/v1/organizations/{organization_id}/invitations/{invitation_id}', {
-      params: { path: { ...path, invitation_id } },
+      params: { path: { invitation_id } },
     });
   return (
     <Table

@@ -1,16 +1,13 @@
 import type { ReactNode } from 'react';
-import { api, hooks } from '../api/client';
-import { useOrganizationPath } from '../shell/session';
+import { api } from '../api/client';
+import { useData } from '../api/queries';
 import { Edit } from '../ui/actions';
 import { Checkbox, Input } from '../ui/fields';
 import { Facts, Section } from '../ui/page';
 
 export function Privacy(): ReactNode {
-  const path = useOrganizationPath();
   const route = '/v1/organizations/{organization_id}';
-  const { id, name, store_arguments, store_results } = hooks.useSuspenseQuery('get', route, {
-    params: { path },
-  }).data.data;
+  const { id, name, store_arguments, store_results } = useData(route);
   const action = (
     <Edit
       needs="owner"
@@ -20,7 +17,7 @@ export function Privacy(): ReactNode {
         store_arguments: filled.isChecked('store_arguments'),
         store_results: filled.isChecked('store_results'),
       })}
-      save={(body) => api.PATCH(route, { params: { path }, body })}
+      save={(body) => api.PATCH(route, { body })}
     >
       <Input label="Name" name="name" required defaultValue={name} />
       <Checkbox

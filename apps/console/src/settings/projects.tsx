@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react';
 import { ProjectMembers } from '../access/project-members';
 import { RulesLink } from '../access/rules-link';
-import { api } from '../api/client';
+import { api, type RequestBody } from '../api/client';
 import { type Project, useProjects } from '../shell/projects';
-import { useOrganizationPath } from '../shell/session';
 import { Action, Edit } from '../ui/actions';
 import { When } from '../ui/dates';
 import { Checkbox, Input } from '../ui/fields';
@@ -15,12 +14,8 @@ import { Table } from '../ui/table';
 import { Named, Status } from '../ui/values';
 
 export function Projects(): ReactNode {
-  const path = useOrganizationPath();
   const create = (filled: Filled): Promise<unknown> =>
-    api.POST('/v1/organizations/{organization_id}/projects', {
-      params: { path },
-      body: projectIn(filled),
-    });
+    api.POST('/v1/organizations/{organization_id}/projects', { body: projectIn(filled) });
   const edit = (project: Project): ReactNode => (
     <Edit
       needs="admin"
@@ -28,7 +23,7 @@ export function Projects(): ReactNode {
       read={(filled) => ({ ...projectIn(filled), archived: filled.isChecked('archived') })}
       save={(body) =>
         api.PATCH('/v1/organizations/{organization_id}/projects/{project_id}', {
-          params: { path: { ...path, project_id: project.id } },
+          params: { path: { project_id: project.id } },
           body,
         })
       }
@@ -85,7 +80,7 @@ export function Projects(): ReactNode {
   );
 }
 
-function projectIn(filled: Filled): ReturnType<typeof limitIn> & { name: string; slug: string | null } {
+function projectIn(filled: Filled): RequestBody<'auth.projects.create'> {
   return { name: filled.text('name'), slug: filled.optional('slug'), ...limitIn(filled) };
 }
 

@@ -3,7 +3,7 @@ import { Tokens } from '../identity/tokens';
 import { Trusts } from '../identity/trusts';
 import { type Tab, TabbedPage } from '../ui/page';
 import { Apps } from './apps';
-import { OrganizationAuditLog } from './audit-log';
+import { AuditLog } from './audit-log';
 import { Members } from './members';
 import { Privacy } from './privacy';
 import { Projects } from './projects';
@@ -17,7 +17,7 @@ const tabs: Tab[] = [
   ['tokens', 'Management tokens', Tokens],
   ['privacy', 'Privacy', Privacy],
   ['webhooks', 'Webhooks', Webhooks, 'admin'],
-  ['audit-log', 'Audit log', OrganizationAuditLog, 'admin'],
+  ['audit-log', 'Audit log', AuditLog, 'admin'],
 ];
 
 export function Settings(): ReactNode {

@@ -2,7 +2,6 @@ import { parseJson } from '@toolbooth/client';
 import type { ReactNode } from 'react';
 import { api, type ItemOf } from '../api/client';
 import { usePages } from '../api/queries';
-import { useOrganizationPath } from '../shell/session';
 import { Action } from '../ui/actions';
 import { Json } from '../ui/code';
 import { When } from '../ui/dates';
@@ -17,12 +16,8 @@ const REFRESH_MS = 3000;
 const route = '/v1/organizations/{organization_id}/webhooks/{webhook_id}/deliveries';
 
 export function Deliveries({ webhookId, canResend }: { webhookId: string; canResend: boolean }): ReactNode {
-  const path = { ...useOrganizationPath(), webhook_id: webhookId };
-  const deliveries = usePages(
-    ['deliveries', path],
-    (cursor) => api.GET(route, { params: { path, query: { cursor, limit: 25 } } }),
-    REFRESH_MS,
-  );
+  const path = { webhook_id: webhookId };
+  const deliveries = usePages(route, { path, query: { limit: 25 }, refetchInterval: REFRESH_MS });
   const buttons = ({ id, type, body, event_id }: Delivery): ReactNode => (
     <>
       <PanelButton label="Event" title={type}>

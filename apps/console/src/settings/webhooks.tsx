@@ -1,12 +1,12 @@
-import type { operations } from '@toolbooth/client';
 import type { ReactNode } from 'react';
-import { api, bodyOf, hooks, type ItemOf } from '../api/client';
-import { useOrganizationPath } from '../shell/session';
+import { api, bodyOf, type ItemOf, type RequestBody } from '../api/client';
+import { useData } from '../api/queries';
 import { Action, Edit } from '../ui/actions';
+import { Choices } from '../ui/choices';
 import { ShownOnce } from '../ui/code';
 import { When } from '../ui/dates';
 import { PanelButton } from '../ui/dialogs';
-import { AllOrSome, Checkbox, Input } from '../ui/fields';
+import { Checkbox, Input } from '../ui/fields';
 import type { Filled } from '../ui/filled';
 import { Section } from '../ui/page';
 import { Empty } from '../ui/states';
@@ -16,9 +16,7 @@ import { Deliveries } from './webhook-deliveries';
 
 type Webhook = ItemOf<'jobs.webhooks.list'>;
 
-type WebhookBody = NonNullable<
-  operations['jobs.webhooks.create']['requestBody']
->['content']['application/json'];
+type WebhookBody = RequestBody<'jobs.webhooks.create'>;
 
 // As keys, so that the compiler asks for each new event.
 const events = Object.keys({
@@ -33,12 +31,10 @@ const events = Object.keys({
 const route = '/v1/organizations/{organization_id}/webhooks/{webhook_id}';
 
 export function Webhooks(): ReactNode {
-  const params = { path: useOrganizationPath() };
-  const webhooks = hooks.useSuspenseQuery('get', '/v1/organizations/{organization_id}/webhooks', { params })
-    .data.data;
+  const webhooks = useData('/v1/organizations/{organization_id}/webhooks');
   const create = async (filled: Filled): Promise<ReactNode> => {
     const { data } = await bodyOf(
-      api.POST('/v1/organizations/{organization_id}/webhooks', { params, body: webhookIn(filled) }),
+      api.POST('/v1/organizations/{organization_id}/webhooks', { body: webhookIn(filled) }),
     );
     return <ShownOnce what="signing secret" secret={data.secret} />;
   };
@@ -94,7 +90,7 @@ function WebhookStatus({
 }
 
 function WebhookActions({ of }: { of: Webhook }): ReactNode {
-  const params = { path: { ...useOrganizationPath(), webhook_id: of.id } };
+  const params = { path: { webhook_id: of.id } };
   const test = async (): Promise<ReactNode> => {
     const { error } = (await bodyOf(api.POST(`${route}/test`, { params }))).data;
     return (
@@ -134,10 +130,20 @@ function WebhookActions({ of }: { of: Webhook }): ReactNode {
 }
 
 function WebhookFields({ of }: { of?: Webhook }): ReactNode {
+  const label = 'Send only some events';
   return (
     <>
       <Input label="Address" name="url" type="url" required defaultValue={of?.url} />
-      <AllOrSome label="Send only some events" name="events" options={events} chosen={of?.events} />
+      {/* "All" is a choice of its own, so that unticking the last event never means all. */}
+      <div className="all-or-some">
+        <Checkbox label={label} name="some events" defaultChecked={!!of?.events} />
+        <Choices
+          label={label}
+          name="events"
+          options={events.map((each) => [each, each])}
+          chosen={of?.events ?? []}
+        />
+      </div>
     </>
   );
 }

@@ -1,9 +1,9 @@
 import { createContext, type ReactNode, startTransition, use, useState } from 'react';
-import { api, type ItemOf } from '../api/client';
+import type { ItemOf } from '../api/client';
 import { useAll } from '../api/queries';
 import { Empty } from '../ui/states';
 import { recall, remember } from './remembered';
-import { useOrganizationPath, useSession } from './session';
+import { useOrganizationId, useSession } from './session';
 
 export type Project = ItemOf<'auth.projects.list'>;
 export type ProjectHeaders = Record<string, string>;
@@ -27,7 +27,7 @@ interface Projects {
 const ChoiceContext = createContext<Choice>({ chosenId: null, choose: () => undefined });
 
 export function ProjectProvider({ children }: { children: ReactNode }): ReactNode {
-  const name = `project.${useOrganizationPath().organization_id}`;
+  const name = `project.${useOrganizationId()}`;
   const [chosenId, setChosenId] = useState(() => recall(name));
   const choose = (id: string): void => {
     remember(name, id);
@@ -39,10 +39,7 @@ export function ProjectProvider({ children }: { children: ReactNode }): ReactNod
 export function useProjects(): Projects {
   const { chosenId, choose } = use(ChoiceContext);
   const { isMember } = useSession();
-  const path = useOrganizationPath();
-  const all = useAll(['projects', path], (cursor) =>
-    api.GET('/v1/organizations/{organization_id}/projects', { params: { path, query: { cursor } } }),
-  );
+  const all = useAll('/v1/organizations/{organization_id}/projects');
   const active = all.filter(({ archived }) => !archived);
   const current =
     active.find(({ id }) => id === chosenId) ?? active.find(({ is_default }) => is_default) ?? active[0];

@@ -4,6 +4,7 @@ import { createContext, type ReactNode, use, useState } from 'react';
 import { BrowserRouter } from 'react-router';
 import { hasCode } from '../api/api-error';
 import { api, bodyOf } from '../api/client';
+import { organizationInAddress } from '../api/routes';
 import { recall, remember } from './remembered';
 
 type Me = DataOf<'auth.people.me'>;
@@ -33,7 +34,7 @@ export function homeOf(organizationId: string): string {
 /** The organization is the router's base, so a `Link` to `/keys` stays within it. */
 export function SessionProvider({ children }: { children: ReactNode }): ReactNode {
   const { me, isSandbox } = useSuspenseQuery({ queryKey: ['me'], queryFn: readMe }).data;
-  const [inAddress] = useState(() => organizationInAddress(me));
+  const [inAddress] = useState(() => chooseOrganization(me));
   const found = useSuspenseQuery({
     queryKey: ['organization', inAddress],
     queryFn: () => (inAddress ? readOrganization(inAddress) : null),
@@ -59,9 +60,8 @@ export function useSession(): Session {
   return session;
 }
 
-/** For the path of any call about the organization. */
-export function useOrganizationPath(): { organization_id: string } {
-  return { organization_id: useSession().organization?.id ?? '' };
+export function useOrganizationId(): string {
+  return useSession().organization?.id ?? '';
 }
 
 async function readMe(): Promise<Pick<Session, 'me' | 'isSandbox'>> {
@@ -81,9 +81,9 @@ async function readOrganization(organization_id: string): Promise<Session['organ
 }
 
 /** An address without an organization is given the one that was used last. */
-function organizationInAddress({ memberships }: Me): string | undefined {
+function chooseOrganization({ memberships }: Me): string | undefined {
   const own = memberships.map((each) => each.organization_id);
-  const named = /^\/o\/([\w-]+)/.exec(location.pathname)?.[1];
+  const named = organizationInAddress();
   const id = named ?? own.find((each) => each === recall('organization')) ?? own[0];
   if (id && own.includes(id)) remember('organization', id);
   if (id && !named) history.replaceState(null, '', homeOf(id) + location.pathname + location.search);

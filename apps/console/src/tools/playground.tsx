@@ -44,7 +44,8 @@ function reveal(element: HTMLElement | null): void {
 function Runner({ tool }: { tool: Tool }): ReactNode {
   const { current, headers } = useProjects();
   const [body, setBody] = useState<Call['body']>({ arguments: tool.example ?? {} });
-  const { latest, isRunning, connectUrl, run } = useRun(tool.name);
+  const { data: outcome, variables: sent, isPending: isRunning, mutateAsync: run } = useRun(tool.name);
+  const { answer, connectUrl } = outcome ?? {};
   const bodyIn = (filled: Filled): Call['body'] => ({
     arguments: argumentsIn(filled, tool),
     provider: filled.optional('provider') ?? undefined,
@@ -62,7 +63,7 @@ function Runner({ tool }: { tool: Tool }): ReactNode {
         className="card stack"
         aria-label="Arguments"
         onChange={({ currentTarget }) => setBody(bodyIn(new Filled(new FormData(currentTarget))))}
-        onSubmit={async (filled) => headers && (await run(bodyIn(filled), headers))}
+        onSubmit={async (filled) => headers && (await run({ body: bodyIn(filled), headers }))}
         footer={footer}
       >
         <ArgumentFields tool={tool} />
@@ -74,13 +75,13 @@ function Runner({ tool }: { tool: Tool }): ReactNode {
       </Form>
       <div className="stack roomy">
         <Section title="Result">
-          {latest ? (
-            <div key={latest.answer.id} className="stack outcome" ref={reveal}>
+          {answer && sent ? (
+            <div key={answer.id} className="stack outcome" ref={reveal}>
               <Loads>
-                {'status' in latest.answer ? (
-                  <JobView id={latest.answer.id} headers={latest.headers} />
+                {'status' in answer ? (
+                  <JobView id={answer.id} headers={sent.headers} />
                 ) : (
-                  <ResultView answer={latest.answer} />
+                  <ResultView answer={answer} />
                 )}
               </Loads>
             </div>

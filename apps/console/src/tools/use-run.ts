@@ -1,6 +1,6 @@
-import type { Answer, Job } from '@toolbooth/client';
-import { stringifyJson } from '@toolbooth/client';
-import { useRef, useState } from 'react';
+import { useMutation, type UseMutationResult } from '@tanstack/react-query';
+import { type Answer, type Job, stringifyJson } from '@toolbooth/client';
+import { useRef } from 'react';
 import { ApiError, isOutcomeUnknown } from '../api/api-error';
 import { api, exactBodyOf, newIdempotencyKey } from '../api/client';
 import { refresh } from '../api/queries';
@@ -9,9 +9,15 @@ import type { ProjectHeaders } from '../shell/projects';
 import type { Call } from './snippets';
 
 interface Run {
-  /** The project that it was billed to, which alone can read its job. */
+  body: Call['body'];
+  /** The project that it is billed to, which alone can read its job. */
   headers: ProjectHeaders;
-  answer: Answer | Job;
+}
+
+interface Outcome {
+  answer?: Answer | Job;
+  /** Set instead if the tool first needs the person's own account. */
+  connectUrl?: string;
 }
 
 interface Sent {
@@ -21,34 +27,22 @@ interface Sent {
 }
 
 /** Calls a tool. While a call's outcome is open, running it again gives that call, and costs nothing more. */
-export function useRun(tool: string): {
-  latest: Run | undefined;
-  isRunning: boolean;
-  /** Set if the tool first needs the person's own account. */
-  connectUrl: string | undefined;
-  run: (body: Call['body'], headers: ProjectHeaders) => Promise<void>;
-} {
-  const [latest, setLatest] = useState<Run>();
-  const [isRunning, setRunning] = useState(false);
-  const [connectUrl, setConnectUrl] = useState<string>();
+export function useRun(tool: string): UseMutationResult<Outcome, Error, Run> {
   const open = useRef<Sent>(undefined);
 
-  const run = async (body: Call['body'], headers: ProjectHeaders): Promise<void> => {
+  const run = async ({ body, headers }: Run): Promise<Outcome> => {
     const request = stringifyJson({ body, headers });
     const earlier = open.current;
     const isRepeat = earlier?.request === request && !(earlier.jobId && hasJobEnded(earlier.jobId));
     const sent = isRepeat ? earlier : { request, idempotencyKey: newIdempotencyKey() };
     open.current = sent;
-    setRunning(true);
-    setLatest(undefined);
-    setConnectUrl(undefined);
     try {
       const params = { path: { tool }, header: { 'Idempotency-Key': sent.idempotencyKey } };
       const answer = await exactBodyOf<Answer | Job>(
         api.POST('/v1/tools/{tool}', { params, headers, body, parseAs: 'text' }),
       );
       open.current = 'status' in answer ? { ...sent, jobId: answer.id } : undefined;
-      setLatest({ headers, answer });
+      return { answer };
     } catch (error) {
       void refresh();
       if (isOutcomeUnknown(error))
@@ -56,11 +50,9 @@ export function useRun(tool: string): {
           cause: error,
         });
       open.current = undefined;
-      if (!(error instanceof ApiError && error.connectUrl)) throw error;
-      setConnectUrl(error.connectUrl);
-    } finally {
-      setRunning(false);
+      if (error instanceof ApiError && error.connectUrl) return { connectUrl: error.connectUrl };
+      throw error;
     }
   };
-  return { latest, isRunning, connectUrl, run };
+  return useMutation({ mutationFn: run });
 }

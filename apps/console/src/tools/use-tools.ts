@@ -1,7 +1,7 @@
 import type { Tool } from '@toolbooth/client';
-import { hooks } from '../api/client';
+import { useData } from '../api/queries';
 import { useProjects } from '../shell/projects';
 
 export function useTools(): Tool[] {
-  return hooks.useSuspenseQuery('get', '/v1/tools', { headers: useProjects().headers }).data.data;
+  return useData('/v1/tools', { headers: useProjects().headers });
 }

@@ -70,33 +70,3 @@ export function Checkbox({ label, hint, ...props }: Labelled & ComponentProps<'i
     </label>
   );
 }
-
-interface AllOrSomeProps {
-  /** Such as "Allow only some tools". */
-  label: string;
-  hint?: string;
-  name: string;
-  options: readonly string[];
-  /** Null is all. */
-  chosen: readonly string[] | null | undefined;
-}
-
-/** A list where "all" is a choice of its own, so that unticking the last item never means all. */
-export function AllOrSome({ label, hint, name, options, chosen }: AllOrSomeProps): ReactNode {
-  return (
-    <div className="all-or-some">
-      <Checkbox label={label} hint={hint} name={`some ${name}`} defaultChecked={!!chosen} />
-      <div className="choices" role="group" aria-label={label}>
-        {[...new Set([...options, ...(chosen ?? [])])].map((value) => (
-          <Checkbox
-            key={value}
-            label={value}
-            name={name}
-            value={value}
-            defaultChecked={chosen?.includes(value)}
-          />
-        ))}
-      </div>
-    </div>
-  );
-}

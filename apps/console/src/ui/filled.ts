@@ -22,7 +22,7 @@ export class Filled {
     return this.form.getAll(name).filter((value) => typeof value === 'string');
   }
 
-  /** What was ticked in an `AllOrSome`, or null for all. */
+  /** What was ticked in a list, or null if the box named `some <name>` that turns it on is not. */
   some(name: string): string[] | null {
     return this.isChecked(`some ${name}`) ? this.all(name) : null;
   }

@@ -1,6 +1,7 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useSearchParams } from 'react-router';
+import { withOrganization } from '../api/routes';
 import { Input, type Options, Select } from './fields';
 
 export type Query = Partial<Record<string, string>>;
@@ -78,9 +79,10 @@ export function FilterBar({ children }: { children: ReactNode }): ReactNode {
 }
 
 /** Give it the query that the list on screen was read with. */
-export function ExportCsv({ path, query }: { path: string; query?: Query }): ReactNode {
+export function ExportCsv({ route, query }: { route: string; query?: Query }): ReactNode {
+  const href = `${withOrganization(route)}?${toSearch({ ...query, format: 'csv' })}`;
   return (
-    <a className="button" href={`${path}?${toSearch({ ...query, format: 'csv' })}`} download>
+    <a className="button" href={href} download>
       <Download />
       Export CSV
     </a>

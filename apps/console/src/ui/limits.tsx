@@ -1,13 +1,12 @@
 import type { ReactNode } from 'react';
-import { api } from '../api/client';
 import { useAll } from '../api/queries';
-import { useOrganizationPath, useSession } from '../shell/session';
+import { useSession } from '../shell/session';
 import { endOfDay, timeZone, toLocalDate } from './dates';
 import { Checkbox, Input, Select } from './fields';
 import type { Filled } from './filled';
 import { dollars, inWords, Money, Named, toAmountText } from './values';
 
-export interface Limited {
+interface Limited {
   limit: number | null;
   limit_reset: 'daily' | 'weekly' | 'monthly' | null;
   include_byok: boolean;
@@ -95,12 +94,7 @@ export function SetByAdmin({ fields }: { fields: string[] }): ReactNode {
 
 /** What a key, app or project has spent in its limit's period. */
 export function Spent({ by }: { by: Limited & { id: string } }): ReactNode {
-  const path = useOrganizationPath();
-  const spending = useAll(['spending', path], (cursor) =>
-    api.GET('/v1/organizations/{organization_id}/spending', {
-      params: { path, query: { cursor, limit: 1000 } },
-    }),
-  );
+  const spending = useAll('/v1/organizations/{organization_id}/spending');
   const own = spending.find(({ id }) => id === by.id);
   const period = by.limit_reset ?? 'total';
   const amount = own ? own.charged[period] + (by.include_byok ? own.byok_cost[period] : 0) : 0;

@@ -3,39 +3,39 @@ import { Link, useParams } from 'react-router';
 import { type Permission, useSession } from '../shell/session';
 import { Empty, Loads } from './states';
 
-interface Heading {
+interface PartProps {
   title: string;
   lead?: ReactNode;
   actions?: ReactNode;
   children?: ReactNode;
 }
 
-export function Page({ title, lead, actions, children }: Heading): ReactNode {
+function Heading({ as: Title, title, lead, actions }: PartProps & { as: 'h1' | 'h2' }): ReactNode {
+  return (
+    <div className="heading">
+      <hgroup>
+        <Title>{title}</Title>
+        {lead && <p>{lead}</p>}
+      </hgroup>
+      {actions && <div className="row">{actions}</div>}
+    </div>
+  );
+}
+
+export function Page({ children, ...heading }: PartProps): ReactNode {
   return (
     <>
-      <title>{`${title} · Toolbooth`}</title>
-      <div className="heading">
-        <hgroup>
-          <h1>{title}</h1>
-          {lead && <p>{lead}</p>}
-        </hgroup>
-        {actions && <div className="row">{actions}</div>}
-      </div>
+      <title>{`${heading.title} · Toolbooth`}</title>
+      <Heading as="h1" {...heading} />
       <Loads>{children}</Loads>
     </>
   );
 }
 
-export function Section({ title, lead, actions, children }: Heading): ReactNode {
+export function Section({ children, ...heading }: PartProps): ReactNode {
   return (
     <section className="stack">
-      <div className="heading">
-        <hgroup>
-          <h2>{title}</h2>
-          {lead && <p>{lead}</p>}
-        </hgroup>
-        {actions && <div className="row">{actions}</div>}
-      </div>
+      <Heading as="h2" {...heading} />
       <Loads>{children}</Loads>
     </section>
   );
