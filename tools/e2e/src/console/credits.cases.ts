@@ -1,5 +1,7 @@
 import { describe, expect, it } from '@jest/globals';
 import { eventually } from '@toolbooth/e2e';
+import { STRIPE_WEBHOOK_SECRET } from '@toolbooth/testing';
+import Stripe from 'stripe';
 import { startOrdersService } from '../test-support/orders-service.js';
 import { newTeam, open, stripe, toolbooth } from './test-support/harness.js';
 import { go, loseAnswer, press, row, send, shows } from './test-support/steps.js';
@@ -40,6 +42,28 @@ describe('credits', () => {
     await page.goto(`${team.home}/settings/audit-log`);
     await shows(page, 'owner@example.com began to buy $20.00 of credits.');
     expect(await page.locator('main').innerText()).not.toContain('pur_');
+  });
+
+  it('arrive with Stripe’s event, whose signed bytes pass the gateway unchanged', async () => {
+    const team = await newTeam({ roles: [], credits: 0 });
+    const { id } = await toolbooth.admin.data(`${team.api}/purchases`, { amount: 20 });
+    const event = {
+      id: `evt_${id}`,
+      object: 'event',
+      type: 'checkout.session.completed',
+      created: Math.floor(Date.now() / 1000),
+      livemode: false,
+      data: { object: stripe.complete(id) },
+    };
+    const payload = JSON.stringify(event, null, 2);
+    const signature = Stripe.webhooks.generateTestHeaderString({ payload, secret: STRIPE_WEBHOOK_SECRET });
+    const headers = { 'content-type': 'application/json', 'stripe-signature': signature };
+    const deliver = async (body) =>
+      (await fetch(`${toolbooth.url}/v1/stripe/webhook`, { method: 'POST', headers, body })).status;
+    const balance = async () => (await toolbooth.admin.data(`${team.api}/account`)).balance;
+
+    expect([await deliver(JSON.stringify(event)), await balance()]).toEqual([400, 0]);
+    expect([await deliver(payload), await balance()]).toEqual([200, 20]);
   });
 
   it('are not needed for a tool that costs nothing', async () => {
