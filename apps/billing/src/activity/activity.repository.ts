@@ -101,10 +101,12 @@ export class ActivityRepository {
     return this.select(sql`
       SELECT position::float, organization_id, id
       FROM (
-        SELECT * FROM activity_feed WHERE last_position > ${afterPosition} AND last_id >= ${generationIdFloor(fromMs)}
+        -- Counted here, once: for each item, Postgres would decompress the whole array again.
+        SELECT *, last_position - cardinality(ids) AS position_before
+        FROM activity_feed WHERE last_position > ${afterPosition} AND last_id >= ${generationIdFloor(fromMs)}
         ORDER BY last_position LIMIT ${limit}
       ) AS stretch, LATERAL (
-        SELECT last_position - cardinality(ids) + place AS position, organization_id, id
+        SELECT position_before + place AS position, organization_id, id
         FROM unnest(organization_ids, ids) WITH ORDINALITY AS item (organization_id, id, place) OFFSET 0
       ) AS item
       WHERE position > ${afterPosition} ORDER BY last_position, item.position LIMIT ${limit}`);

@@ -30,7 +30,7 @@ export async function evidence(stage: Stage): Promise<void> {
       { name: 'MCP, user and tags', call: labelled(target, 'MCP 2026') },
       { name: 'REST, results stored', call: entrances.REST(target, { key: () => storing.key }) },
     ].map((scenario) => ({ ...scenario, target })),
-    { rounds: 5, seconds: 1, warmUpSeconds: 1.5 },
+    { rounds: 5, warmUpSeconds: 3 },
   );
 
   const { key } = await toolbooth.newKey({ tools: [] }, storing.organizationId);
