@@ -10,10 +10,12 @@ import {
   hasCode,
   type JsonText,
   type NanoUsd,
+  type Operation,
   type OutputOf,
   placeHold,
   settleHold,
   type Settlement,
+  type Spender,
   statusOfCode,
   textOf,
   toFailure,
@@ -81,8 +83,7 @@ export class HoldsClient {
       generationId,
       step,
       deadline,
-      // Rules can be long, and `billing` does not read them.
-      spender: spender.rules?.length ? { ...spender, rules: undefined } : spender,
+      spender: withoutRules(spender),
       tool,
       source: clientTitle,
       labels,
@@ -91,13 +92,7 @@ export class HoldsClient {
       isJob: descriptor.job !== null || request.needsApproval === true,
       idempotency,
     };
-    const answer = await retry(() => this.bus.request(placeHold, hold, Date.now() + REQUEST_TIMEOUT_MS), {
-      maxAttempts: MAX_HOLD_ATTEMPTS,
-      shouldRetry: (error) => hasCode(error, 'outcome_unknown'),
-    }).catch((error: unknown) => {
-      // No provider was called, and a hold that did commit expires uncharged.
-      throw hasCode(error, 'outcome_unknown') ? unavailable(error) : error;
-    });
+    const answer = await this.askBeforeAttempt(placeHold, hold);
     if (answer.outcome === 'repeat') return answer;
 
     const { capNanoUsd, lossBudgetSpent } = answer;
@@ -109,7 +104,7 @@ export class HoldsClient {
 
   async findEarlierCall({ request: { spender, idempotency } }: Call): Promise<EarlierCall | undefined> {
     if (!idempotency) return undefined;
-    return this.bus.request(findEarlierCall, { spender, idempotency }, Date.now() + REQUEST_TIMEOUT_MS);
+    return this.askBeforeAttempt(findEarlierCall, { spender: withoutRules(spender), idempotency });
   }
 
   /** Keeps the hold as it is, until a later deadline. */
@@ -180,4 +175,22 @@ export class HoldsClient {
       ? { provider: attempt.provider, servedBy: null }
       : { provider: this.settings.TOOLBOOTH_PLATFORM_ID, servedBy: attempt?.provider ?? null };
   }
+
+  private askBeforeAttempt<Input, Output>(
+    operation: Operation<Input, Output>,
+    input: Input,
+  ): Promise<Output> {
+    return retry(() => this.bus.request(operation, input, Date.now() + REQUEST_TIMEOUT_MS), {
+      maxAttempts: MAX_HOLD_ATTEMPTS,
+      shouldRetry: (error) => hasCode(error, 'outcome_unknown'),
+    }).catch((error: unknown) => {
+      // No provider was called, and a hold that did commit expires uncharged.
+      throw hasCode(error, 'outcome_unknown') ? unavailable(error) : error;
+    });
+  }
+}
+
+/** Rules can be long, and `billing` does not read them. */
+function withoutRules(spender: Spender): Spender {
+  return spender.rules?.length ? { ...spender, rules: undefined } : spender;
 }
