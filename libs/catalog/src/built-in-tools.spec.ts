@@ -1,6 +1,7 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import * as fc from 'fast-check';
 import * as catalog from './index.js';
+import * as tools from './tools/index.js';
 
 const { builtInTools, inputJsonSchema, outputJsonSchema } = catalog;
 
@@ -16,6 +17,10 @@ const problemOf = (tool, args) => tool.input.safeParse(args).error?.issues[0];
 
 it('has 21 tools, each with a name of its own', () => {
   expect(new Set(builtInTools.map(({ name }) => name)).size).toBe(21);
+});
+
+it('lists every tool that is exported', () => {
+  expect(Object.values(tools).filter((tool) => !builtInTools.includes(tool))).toEqual([]);
 });
 
 describe.each(builtInTools)('$name', (tool) => {
