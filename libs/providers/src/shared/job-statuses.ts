@@ -2,7 +2,7 @@ import type { JobProgress, NanoUsd } from '@toolbooth/contracts';
 import type { JobStatus } from '../core/adapter.js';
 import { ProviderFailure } from '../core/provider-failure.js';
 
-type FailedJob = JobStatus<never, never>;
+type FailedJob = Extract<JobStatus<never, never>, { status: 'failed' }>;
 
 export const REFUSED_BY_POLICY = 'Its content policy refused the prompt or the image. Reword the prompt.';
 
