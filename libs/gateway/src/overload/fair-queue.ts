@@ -6,8 +6,6 @@ import { overCapacity } from './over-capacity.js';
 
 const STARTS_PER_TURN = 32;
 const STARTS_PER_SHORT_TURN = 4;
-/** Refusing takes time too, and callers who retry at once would otherwise have all of it. */
-const REFUSALS_PER_TURN = 44;
 const MAX_WAITING = 10_000;
 const MAX_WAITING_PER_CREDENTIAL = 1000;
 
@@ -52,7 +50,8 @@ export class FairQueue {
     let startsLeft = this.startsNextTurn;
     this.startsNextTurn = STARTS_PER_TURN;
     if (this.queues.size > 0 || this.refused.length > 0) this.scheduleTurn();
-    for (const proceed of this.refused.splice(0, REFUSALS_PER_TURN)) proceed(overCapacity);
+    // Refusing takes time too, and callers who retry at once would otherwise have all of it.
+    for (const proceed of this.refused.splice(0, startsLeft)) proceed(overCapacity);
     for (const [credential, queue] of this.queues) {
       if (startsLeft-- === 0) return;
       const proceed = queue.shift();
