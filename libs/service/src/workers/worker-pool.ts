@@ -38,6 +38,8 @@ export class WorkerPool<Tasks extends Record<keyof Tasks, (input: never) => obje
       minThreads: 0,
       // One core is left to the main thread, and each thread has a heap of its own.
       maxThreads: availableParallelism() > 2 ? 2 : 1,
+      // When the cores are busy, small calls go before large results.
+      niceIncrement: 10,
       idleTimeout: IDLE_MS,
       resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB },
       env: {},
