@@ -42,7 +42,7 @@ export class ChangeFeed implements OnApplicationBootstrap {
   ): Promise<Result> {
     const result = await prisma.$transaction(async (transaction) => {
       const outcome = await work(transaction);
-      await this.record(transaction, topic);
+      await this.record(transaction, [topic]);
       return outcome;
     });
     await this.publish();
@@ -50,15 +50,19 @@ export class ChangeFeed implements OnApplicationBootstrap {
   }
 
   /** Call this last in the transaction that makes the change. The lock keeps numbers in commit order. */
-  async record(transaction: Transaction, topic: string): Promise<void> {
+  async record(transaction: Transaction, topics: string[]): Promise<void> {
+    if (topics.length === 0) return;
     await execute(transaction, 'LOCK TABLE changes IN SHARE ROW EXCLUSIVE MODE');
     await execute(
       transaction,
       `WITH added AS (
-         INSERT INTO changes (number, topic) SELECT coalesce(max(number), 0) + 1, $1 FROM changes RETURNING number
+         INSERT INTO changes (number, topic)
+         SELECT (SELECT coalesce(max(number), 0) FROM changes) + place, topic
+         FROM unnest($1::text[]) WITH ORDINALITY AS given (topic, place)
+         RETURNING number
        )
-       DELETE FROM changes WHERE number <= (SELECT number FROM added) - ${CHANGES_KEPT}`,
-      [topic],
+       DELETE FROM changes WHERE number <= (SELECT max(number) FROM added) - ${CHANGES_KEPT}`,
+      [topics],
     );
   }
 

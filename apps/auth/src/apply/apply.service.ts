@@ -98,7 +98,7 @@ export class ApplyService {
       await audit(transaction, applyTeams, request, {
         organizationId: changedIds.length === 1 ? changedIds[0] : null,
       });
-    for (const id of changedIds) await this.feed.record(transaction, id);
+    await this.feed.record(transaction, changedIds);
     return run.changes;
   }
 }

@@ -2,20 +2,32 @@ import { hash } from 'node:crypto';
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { eraseOrganization, erasePerson, type InputOf, ToolboothError } from '@toolbooth/contracts';
 import { ChangeFeed, Erasers } from '@toolbooth/database';
+import { deleteInChunks } from '@toolbooth/service';
 import { audit } from '../audit/audit-log.js';
 import { userIdOf } from '../callers/access.js';
+import type { Organization } from '../generated/client.js';
 import { deleteChildrenOfEndUser } from '../keys/child-keys.repository.js';
 import { withdrawAccess } from '../members/memberships.js';
-import { lockOrganization } from '../organizations/organizations.repository.js';
+import { findOrganization, lockOrganization } from '../organizations/organizations.repository.js';
 import { hashOf } from '../secrets/secrets.service.js';
-import { Prisma, type Transaction } from '../storage/prisma.js';
+import { Prisma } from '../storage/prisma.js';
 import { containing, found } from '../storage/rows.js';
+import {
+  eraseActor,
+  ERASED,
+  eraseLogOf,
+  eraseMentionsOfPerson,
+  eraseMentionsOfSlug,
+} from './audit-erasure.repository.js';
 import { ErasurePassesService, type ErasureResponse } from './erasure-passes.service.js';
 
-const ERASED = 'Erased';
-const ERASED_DETAILS = { targetName: null, detailsJson: '{}', changesJson: '{}' };
+/** Each takes up to 2,000 tokens with it. */
+const APPS_PER_STATEMENT = 200;
 
-/** Deletes an organization or a person here, in the transaction that tells the other services to. */
+/**
+ * Deletes an organization or a person here, in the transaction that tells the other services to. What can be too
+ * much for one transaction goes first, in steps that are safe to repeat.
+ */
 @Injectable()
 export class ErasureService implements OnModuleInit {
   constructor(
@@ -27,34 +39,20 @@ export class ErasureService implements OnModuleInit {
 
   /** The audit log keeps who did what and when, by id. Other services' entries can arrive late, so each pass does this. */
   onModuleInit(): void {
-    const { auditRecord } = this.prisma;
-    this.erasers.on('organization', async ({ organizationId }) => {
-      await auditRecord.updateMany({ where: { organizationId }, data: ERASED_DETAILS });
-      await auditRecord.updateMany({
-        where: { organizationId, actorId: { not: null }, action: { not: eraseOrganization.name } },
-        data: { actorLabel: ERASED },
-      });
-    });
-    this.erasers.on('person', ({ userId }) =>
-      auditRecord.updateMany({ where: { actorId: userId }, data: { actorLabel: ERASED } }),
-    );
+    this.erasers.on('organization', ({ organizationId }) => eraseLogOf(this.prisma, organizationId));
+    this.erasers.on('person', ({ userId }) => eraseActor(this.prisma, userId));
   }
 
   async eraseOrganization(request: InputOf<typeof eraseOrganization>): Promise<ErasureResponse> {
     const { organization_id: organizationId } = request.input;
     const where = { organizationId };
+    const { slug } = requireSuspended(await findOrganization(this.prisma, organizationId));
+    // The operator's own entries, such as a source's grant, can name it.
+    if (slug) await eraseMentionsOfSlug(this.prisma, slug);
+    await deleteAppsAndChildKeys(this.prisma, where);
     await this.prisma.commitChange(organizationId, async (transaction) => {
-      const { suspended, slug } = await lockOrganization(transaction, organizationId);
-      if (!suspended)
-        throw new ToolboothError('conflict', 'Suspend this organization first. An erasure cannot be undone.');
-      // The operator's own entries, such as a source's grant, can name it.
-      if (slug)
-        await transaction.auditRecord.updateMany({
-          where: { organizationId: null, detailsJson: containing(JSON.stringify(slug)) },
-          data: { detailsJson: ERASED_DETAILS.detailsJson },
-        });
-      const members = await transaction.membership.findMany({ where });
-      await deleteApps(transaction, where);
+      requireSuspended(await lockOrganization(transaction, organizationId));
+      const members = await transaction.membership.findMany({ where, select: { userId: true } });
       await transaction.apiKey.deleteMany({ where });
       await transaction.invitation.deleteMany({ where });
       await transaction.membership.deleteMany({ where });
@@ -62,7 +60,10 @@ export class ErasureService implements OnModuleInit {
       await transaction.organization.delete({ where: { id: organizationId } });
       await audit(transaction, eraseOrganization, request, {});
       await this.passes.add(transaction, organizationId, 'organization', where);
-      for (const { userId } of members) await this.changes.record(transaction, userId);
+      await this.changes.record(
+        transaction,
+        members.map(({ userId }) => userId),
+      );
     });
     return this.passes.begin(organizationId, 'organization');
   }
@@ -72,14 +73,17 @@ export class ErasureService implements OnModuleInit {
     if (userId === userIdOf(request.caller))
       throw new ToolboothError('conflict', 'You cannot erase yourself. Ask another operator.');
     const where = { userId };
+    const { email } = found(
+      await this.prisma.user.findUnique({ where: { id: userId } }),
+      'person',
+      'user_id',
+    );
+    await eraseMentionsOfPerson(this.prisma, userId, email);
+    await deleteAppsAndChildKeys(this.prisma, where);
     await this.prisma.commitChange(userId, async (transaction) => {
-      const { email } = found(
-        await transaction.user.findUnique({ where: { id: userId } }),
-        'person',
-        'user_id',
-      );
-      await eraseMentions(transaction, userId, email);
-      await deleteApps(transaction, where);
+      await transaction.oauthRecord.deleteMany({
+        where: { appId: null, payload: containing(JSON.stringify(email)) },
+      });
       await withdrawAccess(transaction, userId);
       await transaction.childKey.deleteMany({ where: { parent: where } });
       await transaction.apiKey.updateMany({ where, data: { userId: null, name: ERASED } });
@@ -99,44 +103,32 @@ export class ErasureService implements OnModuleInit {
   }
 }
 
-/** A client's registration holds its name, so one that no other app uses goes too. */
-async function deleteApps(
-  { connectedApp, oauthRecord }: Transaction,
-  where: { organizationId: string } | { userId: string },
-): Promise<void> {
-  const apps = await connectedApp.findMany({ where, distinct: 'clientId' });
-  await connectedApp.deleteMany({ where });
-  for (const { clientId } of apps) {
-    if (!(await connectedApp.findFirst({ where: { clientId } })))
-      await oauthRecord.deleteMany({ where: { kind: 'Client', idHash: hashOf(clientId) } });
-  }
+function requireSuspended(organization: Organization): Organization {
+  if (organization.suspended) return organization;
+  throw new ToolboothError('conflict', 'Suspend this organization first. An erasure cannot be undone.');
 }
 
-/** Empties the audit entries that are about a person, their keys, apps or tokens, or that hold their address. */
-async function eraseMentions(transaction: Transaction, userId: string, email: string): Promise<void> {
-  const theirs = { where: { userId }, select: { id: true } };
-  const owned = [
-    ...(await transaction.apiKey.findMany(theirs)),
-    ...(await transaction.connectedApp.findMany(theirs)),
-    ...(await transaction.managementToken.findMany(theirs)),
-  ];
-  // With its quotes, so that ada@example.com does not match nada@example.com.
-  const address = containing(JSON.stringify(email));
-  await transaction.auditRecord.updateMany({
-    where: {
-      OR: [
-        { targetId: { in: [userId, ...owned.map(({ id }) => id)] } },
-        { actorId: userId, targetId: { startsWith: 'app_' } },
-        { targetName: email },
-        { detailsJson: address },
-        { changesJson: address },
-      ],
-    },
-    data: ERASED_DETAILS,
-  });
-  await transaction.auditRecord.updateMany({
-    where: { actorId: { in: owned.map(({ id }) => id) } },
-    data: { actorLabel: ERASED },
-  });
-  await transaction.oauthRecord.deleteMany({ where: { payload: address } });
+/** A client's registration holds its name, so one that no other app uses goes too. */
+async function deleteAppsAndChildKeys(
+  { childKey, connectedApp, oauthRecord }: Prisma,
+  where: { organizationId: string } | { userId: string },
+): Promise<void> {
+  await deleteInChunks((limit) => childKey.deleteMany({ where: { parent: where }, limit }));
+  for (;;) {
+    const apps = await connectedApp.findMany({
+      where,
+      select: { id: true, clientId: true },
+      take: APPS_PER_STATEMENT,
+    });
+    if (apps.length === 0) return;
+    const ids = apps.map(({ id }) => id);
+    const unused = new Set(apps.map(({ clientId }) => clientId));
+    const inUse = await connectedApp.groupBy({
+      by: 'clientId',
+      where: { clientId: { in: [...unused] }, id: { notIn: ids } },
+    });
+    for (const { clientId } of inUse) unused.delete(clientId);
+    await oauthRecord.deleteMany({ where: { kind: 'Client', idHash: { in: [...unused].map(hashOf) } } });
+    await connectedApp.deleteMany({ where: { id: { in: ids } } });
+  }
 }

@@ -33,7 +33,15 @@ export function toPage<Item extends { id: string }>({ limit }: Paging, items: It
   return pageOf(items, limit, ({ id }) => id);
 }
 
-/** A filter for text as typed, in which `%` and `_` stand for themselves. */
 export function containing(text = ''): { contains: string; mode: 'insensitive' } {
-  return { contains: text.replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' };
+  return { contains: escapeLike(text), mode: 'insensitive' };
+}
+
+export function startingWith(text: string): { startsWith: string } {
+  return { startsWith: escapeLike(text) };
+}
+
+/** Makes `%` and `_` stand for themselves, which Prisma does not. */
+export function escapeLike(text: string): string {
+  return text.replace(/[\\%_]/g, '\\$&');
 }
