@@ -26,6 +26,7 @@ import {
   revokeToken,
   updateKey,
   updateMember,
+  updatePerson,
   updateTrust,
   usd,
 } from '@toolbooth/contracts';
@@ -68,6 +69,29 @@ const refusalOf = (attempt) =>
     ({ code, details }) => [code, details.param].join(' ').trim(),
   );
 const aTeam = async () => ({ organization_id: (await rig.addOrganization()).id });
+
+it('stops a person’s jobs in the projects that are not open to them', async () => {
+  const { organization, inOrganization: team, caller: member } = await rig.addMember();
+  const { caller: admin } = await rig.addMember({ organization, role: 'admin' });
+  const restricted = async (name) =>
+    (await rig.manage(createProject, { ...team, name, restricted: true })).id;
+  const projectIds = [
+    organization.default_project_id,
+    await restricted('Joined'),
+    await restricted('Closed'),
+    (await rig.addOrganization()).default_project_id,
+  ];
+  await rig.manage(addProjectMember, { ...team, project_id: projectIds[1], user_id: member.id });
+  const stopTimes = (...people) =>
+    rig.bus.request(
+      findStopTimes,
+      people.flatMap(({ id }) => projectIds.map((projectId) => ({ kind: 'member', id, projectId }))),
+    );
+
+  expect(await stopTimes(member, admin)).toEqual([0, 0, Infinity, Infinity, 0, 0, 0, Infinity]);
+  await rig.manage(updatePerson, { user_id: admin.id, disabled: true });
+  expect(await stopTimes(admin)).toEqual(Array(4).fill(Infinity));
+});
 
 describe('a management token', () => {
   const make = (member, role, fields = {}) =>
@@ -240,6 +264,8 @@ describe('a trust', () => {
     await trust(one, 'b:ns:*', { name: 'Taken' });
     for (const subject of ['b:*', 'b:ns:*', 'b:ns:x*', 'b:ns:x', '*'])
       expect(await refusalOf(trust(other, subject))).toBe('conflict subject');
+    for (const subject of ['b_*', 'b%*', 'B:*'])
+      expect(await refusalOf(trust(other, subject))).toBe('accepted');
     expect(await refusalOf(trust(one, 'b:ns:*'))).toBe('conflict subject');
     expect(await refusalOf(trust(one, 'b:else', { name: 'Taken' }))).toBe('conflict name');
     expect(await refusalOf(trust(one, 'b:x', { issuer: 'https://other.example' }))).toBe(

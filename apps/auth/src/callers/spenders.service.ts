@@ -5,7 +5,7 @@ import {
   type SpenderReference,
   ToolboothError,
 } from '@toolbooth/contracts';
-import { projectsOpenTo } from '../projects/project-access.js';
+import { filterOpen, projectsOpenTo } from '../projects/project-access.js';
 import { Prisma } from '../storage/prisma.js';
 import { covers } from '../trusts/subjects.js';
 import {
@@ -55,12 +55,14 @@ export class SpendersService {
     const timeById = new Map(active.flat().map((row) => [row.id, lastStopOf(row)]));
     const timeOf = (id: string): number => timeById.get(id) ?? Infinity;
 
-    const times: number[] = [];
-    for (const { projectId, kind, id = projectId } of references) {
-      const isMember = kind === 'member' && (await this.find({ projectId, kind, id }).catch(orStopped));
-      times.push(Math.max(timeOf(projectId), isMember ? 0 : timeOf(id)));
-    }
-    return times;
+    const members = await filterOpen(
+      this.prisma,
+      references.filter(({ kind }) => kind === 'member'),
+    );
+    const open = new Set(members.map(({ projectId, id }) => `${projectId} ${id}`));
+    return references.map(({ projectId, id = projectId }) =>
+      Math.max(timeOf(projectId), open.has(`${projectId} ${id}`) ? 0 : timeOf(id)),
+    );
   }
 
   async isSuspended(id: string): Promise<boolean> {
@@ -96,9 +98,4 @@ export class SpendersService {
 
 function lastStopOf({ stoppedAt, organization }: Active): number {
   return Math.max(stoppedAt?.getTime() ?? 0, organization?.stoppedAt?.getTime() ?? 0);
-}
-
-function orStopped(error: unknown): null {
-  if (error instanceof ToolboothError) return null;
-  throw error;
 }

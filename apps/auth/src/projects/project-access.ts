@@ -14,6 +14,20 @@ export function projectsOpenTo(userId: string): Prisma.ProjectWhereInput {
   };
 }
 
+/** The same rule for many people at once: the pairs whose project is open to a person who is not disabled. */
+export function filterOpen(
+  transaction: Transaction,
+  pairs: { projectId: string; id?: string }[],
+): Promise<{ projectId: string; id: string }[]> {
+  return transaction.$queryRaw`
+    SELECT pair.* FROM json_to_recordset(${JSON.stringify(pairs)}::json) AS pair ("projectId" text, id text)
+    JOIN projects ON projects.id = pair."projectId"
+    JOIN memberships ON memberships.organization_id = projects.organization_id AND memberships.user_id = pair.id
+    JOIN users ON users.id = pair.id AND NOT users.disabled
+    WHERE NOT projects.restricted OR memberships.role <> 'member'
+      OR EXISTS (SELECT FROM project_members WHERE project_id = projects.id AND user_id = pair.id)`;
+}
+
 /** For a caller with a role in the organization. A member's management token sees what its maker was added to. */
 export function projectsVisibleTo(caller: Manager, organizationId: string): Prisma.ProjectWhereInput {
   if (actsAs(caller, 'admin', organizationId)) return { organizationId };

@@ -3,10 +3,6 @@ export function covers(outer: string, inner: string): boolean {
   return outer.endsWith('*') ? inner.startsWith(outer.slice(0, -1)) : outer === inner;
 }
 
-export function overlaps(one: string, other: string): boolean {
-  return covers(one, other) || covers(other, one);
-}
-
 /** Every pattern that matches a subject, the longest match first. */
 export function patternsMatching(subject: string): string[] {
   const patterns = [subject];

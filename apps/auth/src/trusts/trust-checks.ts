@@ -3,7 +3,8 @@ import { takeLock } from '@toolbooth/database';
 import type { Trust } from '../generated/client.js';
 import { findLoosened } from '../restrictions/admin-restrictions.js';
 import type { Transaction } from '../storage/prisma.js';
-import { covers, overlaps } from './subjects.js';
+import { startingWith } from '../storage/rows.js';
+import { covers, patternsMatching } from './subjects.js';
 
 type Rival = Pick<Trust, 'name' | 'organizationId' | 'projectId' | 'subject'>;
 
@@ -13,15 +14,16 @@ export async function lockTrusts(transaction: Transaction): Promise<void> {
 }
 
 /** The other trusts that match some of the same tokens. */
-export async function findOverlapping(
+export function findOverlapping(
   transaction: Transaction,
   { id, issuer, audience, subject }: Trust,
 ): Promise<Rival[]> {
-  const others = await transaction.trust.findMany({
-    where: { issuer, audience, id: { not: id } },
+  const wider = { subject: { in: patternsMatching(subject) } };
+  const narrower = subject.endsWith('*') ? [{ subject: startingWith(subject.slice(0, -1)) }] : [];
+  return transaction.trust.findMany({
+    where: { issuer, audience, id: { not: id }, OR: [wider, ...narrower] },
     select: { name: true, organizationId: true, projectId: true, subject: true },
   });
-  return others.filter((other) => overlaps(other.subject, subject));
 }
 
 /** Only the operator can get this far with an overlap, so the refusal may name another team's trust. */
