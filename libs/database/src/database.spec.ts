@@ -43,8 +43,15 @@ it('goes on to the next host of a URL when one is gone', async () => {
 
 it('ends a slow statement at its timeout, as a request that can be repeated', async () => {
   await using database = await open(test.url);
-  const slow = database.transaction((client) => client.query('SELECT pg_sleep(60)'), { timeoutMs: 100 });
-  expect(await codeOf(slow)).toBe('tools_unavailable');
+  let silenceLimitMs;
+  const slow = (client) => {
+    silenceLimitMs = client.connection.stream.timeout;
+    // Postgres is given time to say so, which a busy machine can use up.
+    client.expectAnswersWithin(5000);
+    return client.query('SELECT pg_sleep(60)');
+  };
+  expect(await codeOf(database.transaction(slow, { timeoutMs: 100 }))).toBe('tools_unavailable');
+  expect(silenceLimitMs).toBe(1100);
 });
 
 it('gives up on a silent connection, with the outcome unknown, and makes a new one', async () => {

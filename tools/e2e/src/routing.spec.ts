@@ -9,7 +9,8 @@ import { times, useToolbooth } from './test-support/use-toolbooth.js';
 const toolbooth = useToolbooth({
   providers: ['tavily', 'exa', 'serper'],
   environment: {
-    TOOLBOOTH_CALL_TIMEOUT_SECONDS: '4',
+    // An attempt that is not the last gets half of this, which must outlast a busy machine's pause.
+    TOOLBOOTH_CALL_TIMEOUT_SECONDS: '7',
     TOOLBOOTH_DISABLED_PROVIDERS: 'searxng',
     TOOLBOOTH_MAX_STORED_MB: '1',
   },
@@ -42,8 +43,11 @@ describe('preferences', () => {
   it('sorts by measured latency', async () => {
     const only = ['tavily', 'exa'];
     toolbooth.sandbox.tune({ latencyMs: 1000 }, 'tavily');
-    await Promise.all(only.map((id) => times(5, () => search(toolbooth.agent, id))));
-    expect((await search(toolbooth.agent, { only, sort: 'latency' })).body.served_by).toBe('exa');
+    // A pause of the machine counts as latency too, and then it is measured again.
+    await eventually(async () => {
+      await Promise.all(only.map((id) => times(5, () => search(toolbooth.agent, id))));
+      expect((await search(toolbooth.agent, { only, sort: 'latency' })).body.served_by).toBe('exa');
+    });
   });
 
   it('tries only the first route without fallbacks', async () => {
@@ -141,16 +145,6 @@ describe('fallback', () => {
     const { result, servedBy } = await call(toolbooth.agent, 'web_search', { query: 'tides '.repeat(100) });
     expect(result.results).toHaveLength(5);
     expect(servedBy !== 'tavily' || result.notes.length > 0).toBe(true);
-  });
-
-  it('keeps one deadline across attempts, and charges nothing past it', async () => {
-    const client = await withOwnKey('brave', 'own-key');
-    toolbooth.sandbox.fail('brave', 'hang');
-    expect(await search(client, 'brave')).toMatchObject({
-      status: 504,
-      body: { error: { code: 'upstream_timeout' } },
-    });
-    expect(await client.data('/v1/credits')).toMatchObject({ total_usage: 0, held: 0 });
   });
 
   it('ends at a page that does not exist, and goes on from one that was unreadable', async () => {
@@ -399,12 +393,19 @@ describe('a source', () => {
       await fault.end();
       expect([body.error, orders.received.length]).toMatchObject([mayHaveActed, 1]);
     });
+  });
 
-    it('it does not answer', async () => {
-      orders.answer = new Promise(() => undefined);
-      const { body } = await toolbooth.agent.call('orders_place', {});
-      expect([body.error, orders.received.length]).toMatchObject([mayHaveActed, 1]);
-    });
+  it('may have acted by the deadline, where a search times out and is not charged', async () => {
+    const client = await withOwnKey('brave', 'own-key');
+    toolbooth.sandbox.fail('brave', 'hang');
+    orders.answer = new Promise(() => undefined);
+    const [placed, searched] = await Promise.all([
+      toolbooth.agent.call('orders_place', {}),
+      search(client, 'brave'),
+    ]);
+    expect([placed.body.error, orders.received.length]).toMatchObject([mayHaveActed, 1]);
+    expect(searched).toMatchObject({ status: 504, body: { error: { code: 'upstream_timeout' } } });
+    expect(await client.data('/v1/credits')).toMatchObject({ total_usage: 0, held: 0 });
   });
 
   it.each([

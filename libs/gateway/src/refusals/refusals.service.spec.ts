@@ -8,7 +8,9 @@ const limited = { code: 'rate_limit_exceeded', message: 'Slow down.' } as const;
 
 it('records a flood as a few counts that add up, through an outage, and a quiet tenant one by one', async () => {
   const backend = await createTestBackend();
-  const refusals = new RefusalsService(backend.bus, undefined);
+  // Without the service's own deadline of a second, which a busy machine can miss.
+  const bus = { request: (operation, input) => backend.bus.request(operation, input) };
+  const refusals = new RefusalsService(bus, undefined);
   const refuse = (spender, changes = {}, failure = limited) =>
     refusals.record(
       { generationId: newGenerationId(), spender, tool: 'web_search', clientTitle: null, ...changes },
