@@ -12,7 +12,7 @@ import { randomSecret } from './data-folder/secrets.js';
 
 export const OWNER_EMAIL = 'owner@toolbooth.local';
 
-export type FirstAccount = Omit<Credentials, 'url' | 'admin_token'>;
+type FirstAccount = Omit<Credentials, 'url' | 'admin_token'>;
 
 const caller: Operator = { kind: 'operator' };
 

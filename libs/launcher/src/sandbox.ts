@@ -2,8 +2,6 @@ import type { Sandbox } from '@toolbooth/sandbox';
 import { type Environment, StartupError } from '@toolbooth/service';
 import { pino } from 'pino';
 
-export const SANDBOX_HEADER = 'X-Toolbooth-Sandbox';
-
 /** An empty schema marks the database itself, so that the mark survives a backup and restore. */
 const MARK = 'toolbooth_sandbox';
 

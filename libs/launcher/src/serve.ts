@@ -1,8 +1,6 @@
 import type { ServiceName } from '@toolbooth/contracts';
-import { type Environment, type Host, listen, type RunningService, startService } from '@toolbooth/service';
-import { routeByPath, startAllServices } from './hosting/in-process.js';
-import { hostMetrics } from './hosting/metrics.js';
-import { loadService } from './services.js';
+import { type Environment, listen } from '@toolbooth/service';
+import { routeByPath, startServices } from './hosting/in-process.js';
 import { tuneV8 } from './tune-v8.js';
 
 export interface ServeOptions {
@@ -20,9 +18,8 @@ export async function startReplica(
   environment: Environment,
   cleanup: AsyncDisposableStack,
 ): Promise<void> {
-  const shared = { metrics: await hostMetrics(environment, host, cleanup) };
-  const single = service === 'all' ? undefined : await startOneService(service, environment, shared, cleanup);
-  const running = single ? [single] : await startAllServices(environment, shared, cleanup);
+  const running = await startServices(service, { environment, host, replicas: {}, cleanup });
+  const single = running.find(({ name }) => name === service);
   tuneV8();
   const listener = await listen(single?.handle ?? routeByPath(running), port, host);
   for (const { log } of running) log.info({ host, port: listener.port }, 'Serving');
@@ -33,15 +30,4 @@ export async function startReplica(
     }
     return listener.drain();
   });
-}
-
-async function startOneService(
-  name: ServiceName,
-  environment: Environment,
-  shared: Host,
-  cleanup: AsyncDisposableStack,
-): Promise<RunningService> {
-  const service = await startService(await loadService(name), environment, shared);
-  cleanup.defer(() => service.stop());
-  return service;
 }

@@ -10,7 +10,3 @@ export const services = new Map<ServiceName, () => Promise<ServiceDefinition>>([
   ['auth', async () => (await import('@toolbooth/auth')).auth],
   ['billing', async () => (await import('@toolbooth/billing')).billing],
 ]);
-
-export function loadService(name: ServiceName): Promise<ServiceDefinition> {
-  return services.get(name)?.() ?? Promise.reject(new Error(`There is no service named ${name}`));
-}

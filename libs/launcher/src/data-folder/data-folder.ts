@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
@@ -106,6 +106,6 @@ export class DataFolder {
 
   /** Outside the folder, since a socket's path may have only about 100 characters. */
   private lockPath(): string {
-    return `/tmp/toolbooth-${createHash('sha256').update(realpathSync(this.path)).digest('hex').slice(0, 24)}.lock`;
+    return `/tmp/toolbooth-${hash('sha256', realpathSync(this.path)).slice(0, 24)}.lock`;
   }
 }

@@ -1,42 +1,49 @@
 import type { RequestListener, ServerResponse } from 'node:http';
 import { LocalHandlers } from '@toolbooth/bus';
-import { serviceForUrl } from '@toolbooth/contracts';
-import { type Environment, type Host, type RunningService, startService } from '@toolbooth/service';
+import { serviceForUrl, type ServiceName } from '@toolbooth/contracts';
+import {
+  type Host,
+  Metrics,
+  metricsSettings,
+  readSettings,
+  type RunningService,
+  startService,
+} from '@toolbooth/service';
 import { destination } from 'pino';
 import { services } from '../services.js';
 import { type Hosting, type HostingOptions, replicaNames } from './hosting.js';
-import { hostMetrics } from './metrics.js';
 
 /** The probes that ask about one replica, which here is the whole process. */
 const PROCESS_PROBES = new Set(['/healthz', '/readyz?alone']);
 
-export const hostInProcess: Hosting = async ({ environment, host, replicas, log, processes, cleanup }) => {
-  const shared = {
-    logDestination: destination({ dest: log }),
-    metrics: await hostMetrics(environment, host, cleanup),
-  };
-  const running = await startAllServices(environment, shared, cleanup, replicas);
+export const hostInProcess: Hosting = async (options) => {
+  const { replicas, log, processes } = options;
+  const running = await startServices('all', options, destination({ dest: log }));
   for (const service of services.keys())
     for (const name of replicaNames(service, replicas[service])) processes.set(name, process.pid);
   return routeByPath(running);
 };
 
-/** Starts every service in this process, each before its callers. Their requests to each other stay in memory. */
-export async function startAllServices(
-  environment: Environment,
-  shared: Host,
-  cleanup: AsyncDisposableStack,
-  replicas: HostingOptions['replicas'] = {},
+/** Starts one service in this process, or all of them, each before its callers. */
+export async function startServices(
+  wanted: ServiceName | 'all',
+  { environment, host, replicas, cleanup }: Omit<HostingOptions, 'log' | 'processes'>,
+  logDestination?: Host['logDestination'],
 ): Promise<RunningService[]> {
-  const host = { ...shared, localHandlers: new LocalHandlers() };
+  const metrics = new Metrics();
+  const { TOOLBOOTH_METRICS_PORT: port } = readSettings(metricsSettings, environment);
+  if (port !== undefined) cleanup.adopt(await metrics.serve(port, host), (listener) => listener.drain());
+  // Requests between the services of one process stay in memory.
+  const localHandlers = wanted === 'all' ? new LocalHandlers() : undefined;
   const running: RunningService[] = [];
   for (const [service, load] of [...services].toReversed()) {
+    if (wanted !== 'all' && wanted !== service) continue;
     const definition = await load();
     cleanup.defer(async () => {
       await Promise.all(running.filter(({ name }) => name === service).map((replica) => replica.stop()));
     });
     for (let count = replicas[service] ?? 1; count > 0; count--)
-      running.push(await startService(definition, environment, host));
+      running.push(await startService(definition, environment, { logDestination, metrics, localHandlers }));
   }
   return running;
 }

@@ -3,9 +3,11 @@ import { isIPv6 } from 'node:net';
 import { unavailable } from '@toolbooth/bus';
 import { listen } from '@toolbooth/service';
 import { sendError } from './send-error.js';
-import { SANDBOX_HEADER } from '../sandbox.js';
+import type { LaunchOptions } from '../launch.js';
 
-export interface PublicListener {
+const SANDBOX_HEADER = 'X-Toolbooth-Sandbox';
+
+interface PublicListener {
   /** A URL that reaches it from this machine. */
   url: string;
   /** Until this is called, every request but `/healthz` gets a 503. */
@@ -14,15 +16,7 @@ export interface PublicListener {
 }
 
 /** Binds the public port. This comes before anything else starts, so that a port in use is reported at once. */
-export async function listenPublicly({
-  port,
-  host,
-  sandbox,
-}: {
-  port: number;
-  host: string;
-  sandbox?: boolean;
-}): Promise<PublicListener> {
+export async function listenPublicly({ port, host, sandbox }: LaunchOptions): Promise<PublicListener> {
   let handle: RequestListener = (_request, response) => sendError(response, unavailable());
   const server = await listen(
     (request, response) => {

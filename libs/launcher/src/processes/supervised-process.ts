@@ -12,7 +12,7 @@ const RESTART_DELAYS_MS = [100, 250, 500, 1000, 2000];
 const STABLE_AFTER_MS = 5000;
 const STDERR_TAIL_CHARS = 2000;
 
-export interface Program {
+interface Program {
   name: string;
   command: string;
   args: string[];

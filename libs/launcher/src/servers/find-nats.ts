@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { copyFile, mkdir, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -51,14 +51,14 @@ async function unpackFromApt(scratch: string): Promise<string> {
 }
 
 /** The makers' archive for this system, checked against the checksums that they publish with it. */
-async function unpackRelease(scratch: string, releaseUrl: string = RELEASE_URL): Promise<string> {
+async function unpackRelease(scratch: string): Promise<string> {
   const name = `${PROGRAM}-${RELEASE}-${process.platform}-${process.arch === 'x64' ? 'amd64' : process.arch}`;
   const file = `${name}.tar.gz`;
   const [archive, checksums] = await Promise.all([
-    download(`${releaseUrl}/${file}`),
-    download(`${releaseUrl}/SHA256SUMS`),
+    download(`${RELEASE_URL}/${file}`),
+    download(`${RELEASE_URL}/SHA256SUMS`),
   ]);
-  const checksum = createHash('sha256').update(archive).digest('hex');
+  const checksum = hash('sha256', archive);
   const lines = checksums.toString().split('\n');
   if (!lines.some((line) => line.startsWith(checksum) && line.trimEnd().endsWith(file))) {
     throw new Error(`${file} does not match its published checksum.`);

@@ -16,9 +16,7 @@ export async function startNats({ folder, logFile, password }: LocalServerOption
     config,
     // A process that is loading its modules on a busy machine can miss the default of 2 s.
     `listen: 127.0.0.1:${port}\nauthorization { user: toolbooth, password: "${password}", timeout: 20 }\n`,
-    {
-      mode: 0o600,
-    },
+    { mode: 0o600 },
   );
 
   const server = new SupervisedProcess({
