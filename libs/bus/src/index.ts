@@ -1,5 +1,4 @@
 export * from './bus.js';
-export { ChangeFollower } from './changes/change-follower.js';
 export * from './changes/followed-cache.js';
 export { type BusTracer, decode, encode } from './frames.js';
 export { Gatherer } from './gatherer.js';

@@ -1,8 +1,8 @@
 import { type BusEvent, type Changes, EVERY_TOPIC } from '@toolbooth/contracts';
 import { LRUCache } from 'lru-cache';
 import type { Bus } from '../bus.js';
-import { ChangeFollower, MAX_SILENCE_MS } from './change-follower.js';
 
+const MAX_SILENCE_MS = 1500;
 const MAX_CHANGED_TOPICS = 10_000;
 /** So that keys which are no longer used take no memory. */
 const LIFETIME_MS = 120_000;
@@ -14,7 +14,7 @@ export interface Loaded<Value> {
 }
 
 /** For values whose size a caller chooses. A size is a whole number above zero. */
-export interface SizeBound<Value> {
+interface SizeBound<Value> {
   maxSize: number;
   sizeOf(value: Value, key: string): number;
 }
@@ -29,7 +29,9 @@ export class FollowedCache<Value> {
   private readonly entries: LRUCache<string, Entry<Value>>;
   private readonly loads = new Map<string, { epoch: number; startedAt: number; value: Promise<Value> }>();
   private readonly changedInEpoch = new Map<string, number>();
-  private readonly follower: ChangeFollower;
+  /** The feed's latest number, and when it was last heard. */
+  private upTo = -1;
+  private heardAt = -Infinity;
   private epoch = 0;
   private clearedInEpoch = 0;
 
@@ -49,7 +51,7 @@ export class FollowedCache<Value> {
       ttlAutopurge: true,
       perf: performance,
     });
-    this.follower = new ChangeFollower(bus, feed, (topics) => this.invalidate(topics));
+    bus.listen(feed, (changes) => this.follow(changes));
   }
 
   /** The value if it is cached and still valid. */
@@ -82,8 +84,23 @@ export class FollowedCache<Value> {
   }
 
   private isCurrent({ epoch, topics }: Entry<Value>): boolean {
-    if (this.follower.isSilent() || epoch < this.clearedInEpoch) return false;
+    if (this.isSilent() || epoch < this.clearedInEpoch) return false;
     return topics.every((topic) => epoch >= (this.changedInEpoch.get(topic) ?? 0));
+  }
+
+  /** While this is true, anything may have changed. */
+  private isSilent(): boolean {
+    return performance.now() - this.heardAt > MAX_SILENCE_MS;
+  }
+
+  private follow({ after, upTo, topics }: Changes): void {
+    // Lower numbers come from a replica that lags or, after a silence, from a restored database.
+    if (upTo < this.upTo && !this.isSilent()) return;
+    const hasGap = after > this.upTo || upTo < this.upTo;
+    if (hasGap) this.clear();
+    else if (upTo > this.upTo) this.invalidate(topics);
+    this.upTo = upTo;
+    this.heardAt = performance.now();
   }
 
   private invalidate(topics: string[]): void {
