@@ -1,7 +1,7 @@
-import { Global, Module, type OnApplicationShutdown } from '@nestjs/common';
+import { Global, Module } from '@nestjs/common';
 import { DatabaseModule } from '@toolbooth/database';
 import { Egress } from '@toolbooth/egress';
-import { Sealer, SETTINGS } from '@toolbooth/service';
+import { fromSettings, Sealer } from '@toolbooth/service';
 import { CallsModule } from './calls/calls.module.js';
 import { ConnectionsModule } from './connections/connections.module.js';
 import { JobsModule } from './jobs/jobs.module.js';
@@ -12,7 +12,6 @@ import { ProvidersModule } from './providers/providers.module.js';
 import { RegistryModule } from './registry/registry.module.js';
 import { ResultsModule } from './results/results.module.js';
 import { SecretsModule } from './secrets/secrets.module.js';
-import type { RouterSettings } from './settings.js';
 import { SourcesModule } from './sources/sources.module.js';
 
 @Global()
@@ -35,16 +34,7 @@ import { SourcesModule } from './sources/sources.module.js';
     SecretsModule,
     SourcesModule,
   ],
-  providers: [
-    { provide: Egress, inject: [SETTINGS], useFactory: (settings: RouterSettings) => new Egress(settings) },
-    { provide: Sealer, inject: [SETTINGS], useFactory: (settings: RouterSettings) => new Sealer(settings) },
-  ],
+  providers: [fromSettings(Egress), fromSettings(Sealer)],
   exports: [Egress, Sealer],
 })
-export class RouterModule implements OnApplicationShutdown {
-  constructor(private readonly egress: Egress) {}
-
-  onApplicationShutdown(): Promise<void> {
-    return this.egress.close();
-  }
-}
+export class RouterModule {}

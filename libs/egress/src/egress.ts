@@ -12,7 +12,7 @@ import {
 import { type FetchedPage, fetchPage, type PageRequest } from './fetch-page.js';
 import { type Fetch, fetchThrough } from './fetch-through.js';
 
-export type EgressSettings = ProxySettings & AddressSettings;
+type EgressSettings = ProxySettings & AddressSettings;
 
 /** A service's outbound HTTP. Each dispatcher keeps one connection pool per origin. */
 export class Egress {
@@ -63,6 +63,11 @@ export class Egress {
       return true;
     });
     return Object.assign(Object.create(this) as Egress, { guarded, guardedFetch: fetchThrough(guarded) });
+  }
+
+  /** Nest calls this on the one that a service provides. */
+  onApplicationShutdown(): Promise<void> {
+    return this.close();
   }
 
   async close(): Promise<void> {

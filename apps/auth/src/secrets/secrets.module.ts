@@ -1,6 +1,5 @@
 import { Global, Module } from '@nestjs/common';
-import { Sealer, SETTINGS } from '@toolbooth/service';
-import type { AuthSettings } from '../settings.js';
+import { fromSettings, Sealer } from '@toolbooth/service';
 import { Prisma } from '../storage/prisma.js';
 import { InstallationKeys } from './installation-keys.js';
 import { SecretsController } from './secrets.controller.js';
@@ -11,7 +10,7 @@ import { SecretsService } from './secrets.service.js';
   controllers: [SecretsController],
   providers: [
     SecretsService,
-    { provide: Sealer, inject: [SETTINGS], useFactory: (settings: AuthSettings) => new Sealer(settings) },
+    fromSettings(Sealer),
     {
       provide: InstallationKeys,
       inject: [Prisma, Sealer],

@@ -1,4 +1,4 @@
-import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { Egress, EgressError } from '@toolbooth/egress';
 import { Sealer } from '@toolbooth/service';
 import { Webhook as Signer } from 'standardwebhooks';
@@ -11,15 +11,11 @@ export type AttemptResult = Pick<Delivery, 'responseStatus' | 'error'>;
 
 /** Makes one signed request, through the address guard. It follows no redirect and keeps nothing of the answer. */
 @Injectable()
-export class SenderService implements OnApplicationShutdown {
+export class SenderService {
   constructor(
     private readonly egress: Egress,
     private readonly sealer: Sealer,
   ) {}
-
-  onApplicationShutdown(): Promise<void> {
-    return this.egress.close();
-  }
 
   async send(
     webhook: Webhook,

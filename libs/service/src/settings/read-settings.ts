@@ -1,9 +1,15 @@
+import type { Provider } from '@nestjs/common';
 import type { z } from 'zod';
 
 export type Environment = Record<string, string | undefined>;
 
 /** The injection token of a service's parsed settings. */
 export const SETTINGS = Symbol('settings');
+
+/** Provides a class that is constructed from the service's settings alone. */
+export function fromSettings(Class: new (settings: never) => object): Provider {
+  return { provide: Class, inject: [SETTINGS], useFactory: (settings: never) => new Class(settings) };
+}
 
 /** A problem that the operator can fix. It is shown as a message, with no stack. */
 export class StartupError extends Error {}
