@@ -31,6 +31,7 @@ export * from './ledger/stripe-events.js';
 export * from './management/index.js';
 export * from './money/nano-usd.js';
 export * from './money/usd-json.js';
+export * from './nesting.js';
 export * from './operator-config.js';
 export * from './tools/call-labels.js';
 export * from './tools/descriptor.js';

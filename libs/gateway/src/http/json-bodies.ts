@@ -1,5 +1,11 @@
 import { finished } from 'node:stream/promises';
-import { mayHoldExactNumber, parseExactJson, roundNumbers, ToolboothError } from '@toolbooth/contracts';
+import {
+  mayHoldExactNumber,
+  nestsDeeperThan,
+  parseExactJson,
+  roundNumbers,
+  ToolboothError,
+} from '@toolbooth/contracts';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 
@@ -52,11 +58,6 @@ function parseBody(bytes: Buffer): unknown {
   if (nestsDeeperThan(MAX_NESTING, body))
     throw new ToolboothError('invalid_request', `The body is nested more than ${MAX_NESTING} levels deep.`);
   return body;
-}
-
-function nestsDeeperThan(levels: number, value: unknown): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return levels === 0 || Object.values(value).some((member) => nestsDeeperThan(levels - 1, member));
 }
 
 export const jsonObject = z.record(z.string(), z.unknown());

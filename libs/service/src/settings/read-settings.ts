@@ -15,11 +15,14 @@ export function fromSettings(Class: new (settings: never) => object): Provider {
 export class StartupError extends Error {}
 
 /** A variable that is set but empty counts as unset, as Compose and Helm leave them so. */
-export function readSettings<Settings>(schema: z.ZodType<Settings>, environment: Environment): Settings {
-  const given = Object.entries(environment).flatMap(([name, value]) =>
-    value?.trim() ? [[name, value.trim()]] : [],
+export function withoutBlanks(environment: Environment): Environment {
+  return Object.fromEntries(
+    Object.entries(environment).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : [])),
   );
-  const parsed = schema.safeParse(Object.fromEntries(given), {
+}
+
+export function readSettings<Settings>(schema: z.ZodType<Settings>, environment: Environment): Settings {
+  const parsed = schema.safeParse(withoutBlanks(environment), {
     error: (issue) => (issue.input === undefined ? 'must be set' : undefined),
   });
   if (parsed.success) return parsed.data;
