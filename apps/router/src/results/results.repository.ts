@@ -86,9 +86,7 @@ export class ResultsRepository {
       const values: unknown[] = [after, pageSize];
       const { rows } = await this.database.transaction(
         (transaction) => transaction.query<{ key: string }>(select, values),
-        {
-          timeoutMs: ERASE_TIMEOUT_MS,
-        },
+        { timeoutMs: ERASE_TIMEOUT_MS },
       );
       if (rows.length > 0) yield rows.map(({ key }) => key);
       after = rows[pageSize - 1]?.key;

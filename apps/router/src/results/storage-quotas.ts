@@ -55,18 +55,17 @@ export class StorageQuotas implements OnApplicationBootstrap {
   }
 
   private add(organizationId: string, { quota, lifetimeMs }: Collection, bytes: number): void {
+    this.addToTotal(organizationId, quota, bytes);
+    const hour = Math.ceil((Date.now() + lifetimeMs) / HOUR_MS);
+    const key = `${organizationId}:${quota}:${hour}`;
+    const row = this.unsynced.get(key);
+    if (row) row.bytes += bytes;
+    else this.unsynced.set(key, { organizationId, quota, expiresAt: new Date(hour * HOUR_MS), bytes });
+  }
+
+  private addToTotal(organizationId: string, quota: Quota, bytes: number): void {
     const owner = `${organizationId}:${quota}`;
     this.totals.set(owner, (this.totals.get(owner) ?? 0) + bytes);
-    const hour = Math.ceil((Date.now() + lifetimeMs) / HOUR_MS);
-    const row = this.unsynced.get(`${owner}:${hour}`);
-    if (row) row.bytes += bytes;
-    else
-      this.unsynced.set(`${owner}:${hour}`, {
-        organizationId,
-        quota,
-        expiresAt: new Date(hour * HOUR_MS),
-        bytes,
-      });
   }
 
   private async sync(): Promise<void> {
@@ -77,9 +76,7 @@ export class StorageQuotas implements OnApplicationBootstrap {
     const totals = await this.repository.sumUsage(rows.map(({ organizationId }) => organizationId));
     for (const { organizationId, quota, bytes } of totals)
       this.totals.set(`${organizationId}:${quota}`, bytes);
-    for (const { organizationId, quota, bytes } of this.unsynced.values()) {
-      const owner = `${organizationId}:${quota}`;
-      this.totals.set(owner, (this.totals.get(owner) ?? 0) + bytes);
-    }
+    for (const { organizationId, quota, bytes } of this.unsynced.values())
+      this.addToTotal(organizationId, quota, bytes);
   }
 }

@@ -19,14 +19,7 @@ export function attemptContext(
 ): AttemptContext {
   const { provider, key, baseUrlOverride, prices, settings } = route;
   const { capNanoUsd, generationId, deadline, signal, note, tenant, caller, onProgress } = options;
-  const http = new ProviderHttp({
-    exchange,
-    api: provider,
-    key,
-    baseUrlOverride,
-    deadline,
-    signal,
-  });
+  const http = new ProviderHttp({ exchange, api: provider, key, baseUrlOverride, deadline, signal });
   const domainFilter = policy?.domainFilter;
   return {
     http,

@@ -53,7 +53,8 @@ export class JobsClient {
   }
 
   async get(spender: Spender, id: string): Promise<Job> {
-    const job = await this.bus.request(getJob, { id: validId(id), ...jobScopeOf(spender) });
+    if (!isGenerationId(id)) throw jobNotFound();
+    const job = await this.bus.request(getJob, { id, ...jobScopeOf(spender) });
     if (isSomeoneElses(job, spender)) throw jobNotFound();
     const verdict = decide(spender, await this.toolOf(spender, job));
     if (verdict.outcome === 'hidden') throw jobNotFound();
@@ -142,9 +143,4 @@ export class JobsClient {
 
 function isSomeoneElses({ personId }: Job, spender: Spender): boolean {
   return personId !== undefined && personId !== personOf(spender);
-}
-
-function validId(id: string): string {
-  if (!isGenerationId(id)) throw jobNotFound();
-  return id;
 }

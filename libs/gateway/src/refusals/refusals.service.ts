@@ -24,7 +24,7 @@ const MAX_UNSENT_RECORDS = 10_000;
 const MAX_TOOL_LENGTH = 200;
 const MAX_MESSAGE_LENGTH = 500;
 
-export interface RefusedCall {
+interface RefusedCall {
   generationId: string;
   spender: SpenderIdentity;
   tool: string;

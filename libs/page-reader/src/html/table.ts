@@ -1,7 +1,7 @@
 import { type Element, find, headingLevel, isElement } from './tree.js';
 
 /** A cell that spans stands in each of its places. */
-export interface Grid {
+interface Grid {
   rows: (Element | undefined)[][];
   /** How many of the first rows name the columns. */
   headerRows: number;

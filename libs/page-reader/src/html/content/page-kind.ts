@@ -3,7 +3,7 @@ import type { StructuredData } from '../structured-data.js';
 import type { Outline } from './outline.js';
 
 export const pageKinds = ['article', 'discussion', 'product', 'listing', 'documentation'] as const;
-export type PageKind = (typeof pageKinds)[number];
+type PageKind = (typeof pageKinds)[number];
 
 export interface PageFacts {
   url: URL;

@@ -4,7 +4,7 @@ import { type PageFacts, pageKinds, signsOfKinds } from './page-kind.js';
 import { roles } from './roles.js';
 
 /** One measure of a block. The model knows each by its name. */
-export type Signal = (block: Block) => number;
+type Signal = (block: Block) => number;
 
 const NEIGHBOURS = 4;
 const OPENING_CHARS = 40;
