@@ -10,7 +10,7 @@ const CHANGES_KEPT = 10_000;
 const MAX_TOPICS_PER_MESSAGE = 1000;
 
 /**
- * Numbers a service's changes and publishes them, for every `FollowedCache` and `ChangeFollower` of its data.
+ * Numbers a service's changes and publishes them, for every `FollowedCache` of its data.
  * The owner's Prisma schema declares the table: `model Change { number BigInt @id; topic String; @@map("changes") }`.
  */
 export class ChangeFeed implements OnApplicationBootstrap {
