@@ -80,6 +80,18 @@ function fittingValuesOf(schema, components, example) {
 const inUrl = (value) =>
   encodeURIComponent((typeof value === 'string' ? value : JSON.stringify(value)).toWellFormed());
 
+it('gives each body in the OpenAPI document an example, with no optional field of a management call', async () => {
+  const { paths } = (await toolbooth.client().get('/openapi.json')).body;
+  const exampleOf = (operation) => operation.requestBody.content['application/json'].example;
+  const withBody = Object.values(paths)
+    .flatMap(Object.values)
+    .filter(({ requestBody }) => requestBody);
+  expect(withBody.filter((operation) => !exampleOf(operation))).toEqual([]);
+  expect(exampleOf(paths['/v1/organizations/{organization_id}/keys'].post)).toEqual({ name: '' });
+  expect(exampleOf(paths['/v1/admin/organizations/{organization_id}'].patch)).toEqual({});
+  expect(JSON.stringify(paths)).not.toContain(String(Number.MIN_SAFE_INTEGER));
+});
+
 it(`answers no request made from the OpenAPI document with a 500 (seed ${SEED})`, async () => {
   const { paths, components } = (await toolbooth.client().get('/openapi.json')).body;
   const { client, organizationId } = await toolbooth.newOrganization({ credits: 100_000 });
@@ -97,6 +109,8 @@ it(`answers no request made from the OpenAPI document with a 500 (seed ${SEED})`
   for (const [template, item] of Object.entries(paths).filter(([path]) => !fetchesAnAddress.test(path))) {
     for (const [method, { parameters = [], requestBody, tags }] of Object.entries(item)) {
       const { schema, example } = requestBody?.content['application/json'] ?? {};
+      // The other examples are blanks.
+      const isCall = /Tools|Run style/.test(tags[0]);
       const inPlace = (place) =>
         Object.fromEntries(
           parameters
@@ -109,7 +123,7 @@ it(`answers no request made from the OpenAPI document with a 500 (seed ${SEED})`
       const requests = fc.record({
         path: fc.record(inPlace('path')),
         query: fc.record(inPlace('query'), { requiredKeys: [] }),
-        body: schema ? valuesOf(schema, components.schemas, example) : fc.constant(),
+        body: schema ? valuesOf(schema, components.schemas, isCall ? example : undefined) : fc.constant(),
       });
       const caller = /Organization|Operator/.test(tags[0]) ? toolbooth.admin : client;
       const send = async ({ path, query, body }) => {

@@ -34,7 +34,10 @@ export function openApiDocument(tools: ToolDescriptor[]): object {
     info: {
       title: 'Toolbooth',
       version: VERSION,
-      description: 'Paid tools for AI agents, through one key. Amounts are exact numbers of US dollars.',
+      description: [
+        'Paid tools for AI agents, through one key. Amounts are exact numbers of US dollars.',
+        'To try a call, make an API key in [the console](/) and give it as the bearer token. Calls from this page are charged as usual.',
+      ].join('\n\n'),
     },
     servers: [{ url: '/' }],
     security: [{ bearer: [] }, { apiKey: [] }],
@@ -48,7 +51,11 @@ export function openApiDocument(tools: ToolDescriptor[]): object {
         ]),
       ),
       securitySchemes: {
-        bearer: { type: 'http', scheme: 'bearer', description: 'An API key, or the admin token.' },
+        bearer: {
+          type: 'http',
+          scheme: 'bearer',
+          description: 'An API key, management token or admin token.',
+        },
         apiKey: { type: 'apiKey', in: 'header', name: 'X-API-Key' },
       },
     },

@@ -38,6 +38,7 @@ export class OpenApiModule implements OnModuleInit {
         telemetry: false,
         showDeveloperTools: 'never',
         hideClientButton: true,
+        orderSchemaPropertiesBy: 'preserve',
         agent: { disabled: true },
         mcp: { disabled: true },
         customCss: CONTRAST_CSS,

@@ -13,8 +13,14 @@ export class OpenApiService {
     const tools = await this.catalog.all();
     // The document is public, so it leaves out the tools of the operator's sources.
     const document =
-      this.documents.get(tools) ?? JSON.stringify(openApiDocument(tools.filter(({ sourceId }) => !sourceId)));
+      this.documents.get(tools) ??
+      JSON.stringify(openApiDocument(tools.filter(({ sourceId }) => !sourceId)), withoutLowestInteger);
     this.documents.set(tools, document);
     return document;
   }
+}
+
+/** zod gives every integer this minimum, which a viewer then shows as its example. */
+function withoutLowestInteger(_key: string, value: unknown): unknown {
+  return value === Number.MIN_SAFE_INTEGER ? undefined : value;
 }

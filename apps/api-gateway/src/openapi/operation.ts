@@ -25,6 +25,7 @@ export function toJsonSchema(schema: z.ZodType, { references = true } = {}): Jso
 /** An endpoint as an OpenAPI operation object. */
 export function toOperation(endpoint: Endpoint): object {
   const { path, params, query, headers, body, example } = endpoint;
+  const schema = body && toJsonSchema(body);
   const pathNames = path.match(/(?<=:)\w+/g) ?? [];
   const responses = Object.entries(endpoint.responses).map(([status, response]) => [
     status,
@@ -45,12 +46,18 @@ export function toOperation(endpoint: Endpoint): object {
       ...toParameters('query', query),
       ...toParameters('header', headers),
     ],
-    requestBody: body && {
+    requestBody: schema && {
       required: true,
-      content: { 'application/json': { schema: toJsonSchema(body), example } },
+      content: { 'application/json': { schema, example: example ?? blankOf(schema) } },
     },
     responses: Object.fromEntries(responses) as object,
   };
+}
+
+/** Only the required fields, to be filled in. With no example, a viewer invents a value for every field and sends it. */
+function blankOf({ type, properties, required = [] }: JsonSchema): unknown {
+  if (properties) return Object.fromEntries(required.map((name) => [name, blankOf(properties[name] ?? {})]));
+  return type === 'array' ? [] : type === 'boolean' ? false : '';
 }
 
 function toParameters(location: 'path' | 'query' | 'header', shape: z.ZodRawShape = {}): object[] {

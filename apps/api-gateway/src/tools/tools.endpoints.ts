@@ -25,7 +25,8 @@ export const toolsEndpoints = {
     access: 'authenticated',
     tag: 'Tools',
     summary: 'List the tools',
-    description: 'A request with `X-API-Key` and no `Authorization` gets the run style’s list.',
+    description:
+      'Gives each tool’s schemas, providers and prices. A request with `X-API-Key` and no `Authorization` gets the run style’s list.',
     query: toolsQuery.shape,
     responses: { 200: z.object({ data: z.array(toolBody) }), ...errorResponses },
   },
@@ -36,8 +37,11 @@ export const toolsEndpoints = {
     access: 'spender',
     tag: 'Tools',
     summary: 'Call any tool',
+    description: 'Also calls the tools of the operator’s sources, which this reference leaves out.',
+    params: { tool: z.string().meta({ description: 'A name from `GET /v1/tools`.', example: 'web_scrape' }) },
     headers: { ...idempotencyHeader, ...preferHeader },
     body: callBody('arguments', embed({ type: 'object', additionalProperties: true })),
+    example: { arguments: { url: 'https://example.com' } },
     responses: { 200: z.union([resultBody, jobBody]), 202: jobStarted, ...errorResponses },
   },
 } satisfies Record<string, Endpoint>;
