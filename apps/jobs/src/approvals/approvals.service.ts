@@ -76,7 +76,7 @@ export class ApprovalsService {
           'conflict',
           'This job is not waiting for approval. It may have been decided or cancelled, or have expired.',
         );
-      await this.jobs.stepNow(transaction, id, { cancel: false });
+      await this.jobs.stepNow(transaction, [id], { cancel: false });
       await this.audit.record(transaction, decideApproval, request, { targetName: job.tool });
     });
     return toView({ ...job, approval });

@@ -9,17 +9,34 @@ export interface StepChange {
   answer?: Omit<RunningStep, 'waitMs'>;
 }
 
-interface LockedJob {
+interface ReplacedStep {
+  jobId: string;
   organizationId: string;
+  oldStepId: string;
   stepId: string;
-  cancelRequested: boolean;
 }
 
-export async function lockRunning(transaction: Transaction, id: string): Promise<LockedJob | undefined> {
-  const [job] = await transaction.$queryRaw<LockedJob[]>`
-    SELECT organization_id AS "organizationId", step_id AS "stepId", cancel_requested AS "cancelRequested"
-    FROM jobs WHERE id = ${id} AND status = 'running' FOR UPDATE`;
-  return job;
+/** Gives the ids that it locked. It waits for none, or it could deadlock with `applySteps`. */
+export async function lockUnlocked(transaction: Transaction, ids: string[]): Promise<string[]> {
+  const jobs = await transaction.$queryRaw<{ id: string }[]>`
+    SELECT id FROM jobs WHERE id = ANY (${ids}) FOR UPDATE SKIP LOCKED`;
+  return jobs.map(({ id }) => id);
+}
+
+/** Only the first cancellation counts, or a caller who kept asking would keep discarding the steps. */
+export function replaceSteps(
+  transaction: Transaction,
+  ids: string[],
+  cancel: boolean,
+): Promise<ReplacedStep[]> {
+  return transaction.$queryRaw`
+    WITH locked AS (
+      SELECT id, step_id FROM jobs
+      WHERE id = ANY (${ids}) AND status = 'running' AND NOT (cancel_requested AND ${cancel}) FOR UPDATE
+    )
+    UPDATE jobs SET step_id = gen_random_uuid(), cancel_requested = cancel_requested OR ${cancel}
+    FROM locked WHERE jobs.id = locked.id
+    RETURNING jobs.id AS "jobId", organization_id AS "organizationId", locked.step_id AS "oldStepId", jobs.step_id AS "stepId"`;
 }
 
 /** Changes only the jobs that still name their step, and answers the ids of their next steps. */

@@ -29,7 +29,7 @@ import { DeliveriesService } from '../webhooks/deliveries.service.js';
 import { eventOfApproval } from '../webhooks/events.js';
 import { awaitingApproval, MAX_WAITING_APPROVALS } from './approval-state.js';
 import { toJob } from './job-view.js';
-import { lockRunning } from './jobs.repository.js';
+import { replaceSteps } from './jobs.repository.js';
 
 export type JobRow = Omit<StoredJob, 'state'>;
 type Owner = JobScope | { organizationId: string; projectId?: string };
@@ -49,7 +49,7 @@ export class JobsService implements OnApplicationBootstrap {
   onApplicationBootstrap(): void {
     this.bus.listen(wakeJob, ({ id }) => {
       // If this fails, the step that is queued finds the same result a little later.
-      this.change((transaction) => this.stepNow(transaction, id, { cancel: false })).catch(() => undefined);
+      this.change((transaction) => this.stepNow(transaction, [id], { cancel: false })).catch(() => undefined);
     });
   }
 
@@ -88,7 +88,7 @@ export class JobsService implements OnApplicationBootstrap {
   async cancel(request: InputOf<typeof cancelJob>): Promise<Job> {
     const job = await this.get(request);
     if (job.status === 'running')
-      await this.change((transaction) => this.stepNow(transaction, job.id, { cancel: true }));
+      await this.change((transaction) => this.stepNow(transaction, [job.id], { cancel: true }));
     return job;
   }
 
@@ -124,15 +124,17 @@ export class JobsService implements OnApplicationBootstrap {
   }
 
   /** Puts a step that is due now in place of the one that is waiting or under way. */
-  async stepNow(transaction: Transaction, id: string, { cancel }: { cancel: boolean }): Promise<void> {
-    const job = await lockRunning(transaction, id);
-    // Only the first cancellation counts, or a caller who kept asking would keep discarding the steps.
-    if (!job || (cancel && job.cancelRequested)) return;
-    const step = immediateStep(id, job.organizationId);
-    const data = { stepId: step.id, cancelRequested: cancel || job.cancelRequested };
-    await transaction.job.updateMany({ where: { id }, data });
-    await this.queues.steps.remove(transaction, [job.stepId]);
-    await this.queues.steps.add(transaction, [step]);
+  async stepNow(transaction: Transaction, ids: string[], { cancel }: { cancel: boolean }): Promise<void> {
+    const jobs = await replaceSteps(transaction, ids, cancel);
+    if (jobs.length === 0) return;
+    const steps = jobs.map(({ jobId, organizationId, stepId }) =>
+      immediateStep(jobId, organizationId, stepId),
+    );
+    await this.queues.steps.remove(
+      transaction,
+      jobs.map(({ oldStepId }) => oldStepId),
+    );
+    await this.queues.steps.add(transaction, steps);
   }
 
   private async requestApproval(transaction: Transaction, job: NewJob, expiresAt: number): Promise<boolean> {
@@ -150,8 +152,12 @@ export class JobsService implements OnApplicationBootstrap {
   }
 }
 
-function immediateStep(jobId: string, organizationId: string): Task<Step> & { waitMs: 0 } {
-  return { id: randomUUID(), organizationId, data: { jobId, failures: 0 }, waitMs: 0 };
+function immediateStep(
+  jobId: string,
+  organizationId: string,
+  id: string = randomUUID(),
+): Task<Step> & { waitMs: 0 } {
+  return { id, organizationId, data: { jobId, failures: 0 }, waitMs: 0 };
 }
 
 function keptOf(owner: Owner): Generated.JobWhereInput {

@@ -43,7 +43,7 @@ export class ManagementService {
     const { organization_id: organizationId, job_id: id } = request.input;
     const row = await this.jobs.find(id, { organizationId });
     await this.jobs.change(async (transaction) => {
-      await this.jobs.stepNow(transaction, id, { cancel: true });
+      await this.jobs.stepNow(transaction, [id], { cancel: true });
       await this.audit.record(transaction, cancelOrganizationJob, request, { targetName: row.tool });
     });
     return toView(row);

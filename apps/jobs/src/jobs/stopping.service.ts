@@ -4,6 +4,7 @@ import { callerChanges, findStopTimes, generationIdFloor, type Spender } from '@
 import { Scheduler } from '@toolbooth/service';
 import type { Prisma as Generated } from '../generated/client.js';
 import { Prisma } from '../prisma.js';
+import { lockUnlocked } from './jobs.repository.js';
 import { JobsService } from './jobs.service.js';
 
 const TICK_MS = 100;
@@ -40,15 +41,22 @@ export class StoppingService implements OnApplicationBootstrap {
     if (Date.now() < this.dueAt) return;
     this.dueAt = Date.now() + CHECK_INTERVAL_MS;
     const stopped = await this.findStopped();
-    for (let left = JOBS_PER_ROUND; stopped.length > 0;) {
+    const ids: string[] = [];
+    while (stopped.length > 0 && ids.length < JOBS_PER_ROUND) {
       const where = { ...stoppable, ...stopped.pop() };
-      const jobs = await this.prisma.job.findMany({ where, select: { id: true }, take: left });
-      for (const { id } of jobs)
-        await this.jobs.change((transaction) => this.jobs.stepNow(transaction, id, { cancel: true }));
-      left -= jobs.length;
-      // The rest follow at the next tick, so that no run grows long.
-      if (left === 0) return void (this.dueAt = 0);
+      const jobs = await this.prisma.job.findMany({
+        where,
+        select: { id: true },
+        take: JOBS_PER_ROUND - ids.length,
+      });
+      ids.push(...jobs.map(({ id }) => id));
     }
+    if (ids.length === 0) return;
+    await this.jobs.change(async (transaction) =>
+      this.jobs.stepNow(transaction, await lockUnlocked(transaction, ids), { cancel: true }),
+    );
+    // The rest, and any that were locked, follow at the next tick, so that no run grows long.
+    this.dueAt = 0;
   }
 
   private async findStopped(): Promise<Generated.JobWhereInput[]> {
