@@ -12,7 +12,9 @@ const sql = await missingSql(service, scratch.url).finally(() => scratch.drop())
 if (sql === '') {
   console.log('The migrations already match the schema.');
 } else {
-  const number = String((await readdir(migrations)).length + 1).padStart(4, '0');
+  // They are applied in the order of their names, whose numbers can have gaps.
+  const last = Math.max(0, ...(await readdir(migrations)).map((folder) => parseInt(folder) || 0));
+  const number = String(last + 1).padStart(4, '0');
   const folder = new URL(`${number}_${name}/`, migrations);
   await mkdir(folder);
   await writeFile(new URL('migration.sql', folder), sql);
