@@ -39,7 +39,7 @@ export async function dropIn(stage: Stage): Promise<void> {
   ]);
   const rows: (string | number)[][] = [];
   for (const scenarios of [...groups, crawls(target)]) {
-    const figures = await alternate(stage, scenarios, { rounds: 7, seconds: 0.6, warmUpSeconds: 1.5 });
+    const figures = await alternate(stage, scenarios, { rounds: 7, seconds: 1, warmUpSeconds: 1.5 });
     const nativeCpuUs = figures[0]?.cpuUs ?? NaN;
     figures.forEach(({ perSecond, cpuUs }, index) =>
       rows.push([scenarios[index]?.name ?? '', perSecond, cpuUs, cpuUs / nativeCpuUs]),
